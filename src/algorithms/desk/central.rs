@@ -1,0 +1,61 @@
+//! What an engineer would build first: one coordinator, at the centre of the network.
+//!
+//! It takes groups in order of arrival and admits all who wait for one. A latecomer joins the
+//! group that is inside only while no other group waits.
+
+use super::Desk;
+use crate::network::Site;
+use crate::protocol::{Group, Outbox, ProcessId, Protocol};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Message {
+    Request(Group),
+    Admit,
+    Done,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Central {
+    coordinator: ProcessId,
+    /// In use at the coordinator only.
+    desk: Desk,
+    /// The group last admitted.
+    current: Option<Group>,
+}
+
+impl Central {
+    pub fn new(site: Site) -> Self {
+        Self { coordinator: site.centre(), desk: Desk::default(), current: None }
+    }
+}
+
+impl Protocol for Central {
+    type Message = Message;
+
+    fn on_request(&mut self, group: Group, out: &mut Outbox<Message>) {
+        out.send(self.coordinator, Message::Request(group));
+    }
+
+    fn on_exit(&mut self, out: &mut Outbox<Message>) {
+        out.send(self.coordinator, Message::Done);
+    }
+
+    fn on_message(&mut self, from: ProcessId, message: Message, out: &mut Outbox<Message>) {
+        match message {
+            Message::Request(group) => self.desk.enqueue(from, group),
+            Message::Done => self.desk.admitted -= 1,
+            Message::Admit => return out.enter(),
+        }
+        // The current group is next in line only when no other waits.
+        if self.desk.admitted == 0 || self.desk.next_group() == self.current {
+            self.current = self.desk.next_group();
+            for member in self.desk.admit_next_group() {
+                out.send(member, Message::Admit);
+            }
+        }
+    }
+
+    fn numbers_in(&self, message: &Message) -> usize {
+        usize::from(matches!(message, Message::Request(_)))
+    }
+}

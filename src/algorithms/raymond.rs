@@ -1,0 +1,85 @@
+//! K. Raymond, "A tree-based algorithm for distributed mutual exclusion", ACM TOCS 7 (1989).
+//!
+//! One token travels over the tree's edges, and only its holder enters. Each process points
+//! towards the token, and queues the neighbours that want it. Groups are ignored.
+
+use std::collections::VecDeque;
+
+use crate::network::Site;
+use crate::protocol::{Group, Outbox, ProcessId, Protocol};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Message {
+    Request,
+    Token,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Raymond {
+    me: ProcessId,
+    /// The neighbour on the way to the token, or this process if it has it.
+    holder: ProcessId,
+    /// The neighbours, and this process, that want the token, in order of asking.
+    queue: VecDeque<ProcessId>,
+    /// A request has gone to `holder` and is not yet answered.
+    asked: bool,
+    inside: bool,
+}
+
+impl Raymond {
+    pub fn new(site: Site) -> Self {
+        let me = site.id();
+        Self {
+            me,
+            holder: site.tree().parent(me).unwrap_or(me),
+            queue: VecDeque::new(),
+            asked: false,
+            inside: false,
+        }
+    }
+
+    fn advance(&mut self, out: &mut Outbox<Message>) {
+        if self.holder == self.me
+            && !self.inside
+            && let Some(next) = self.queue.pop_front()
+        {
+            self.holder = next;
+            self.asked = false;
+            self.inside = next == self.me;
+            if self.inside {
+                out.enter();
+            } else {
+                out.send(next, Message::Token);
+            }
+        }
+        if self.holder != self.me && !self.queue.is_empty() && !self.asked {
+            self.asked = true;
+            out.send(self.holder, Message::Request);
+        }
+    }
+}
+
+impl Protocol for Raymond {
+    type Message = Message;
+
+    fn on_request(&mut self, _: Group, out: &mut Outbox<Message>) {
+        self.on_message(self.me, Message::Request, out);
+    }
+
+    fn on_exit(&mut self, out: &mut Outbox<Message>) {
+        self.inside = false;
+        self.advance(out);
+    }
+
+    fn on_message(&mut self, from: ProcessId, message: Message, out: &mut Outbox<Message>) {
+        match message {
+            Message::Request => self.queue.push_back(from),
+            Message::Token => self.holder = self.me,
+        }
+        self.advance(out);
+    }
+
+    fn numbers_in(&self, _: &Message) -> usize {
+        0
+    }
+}

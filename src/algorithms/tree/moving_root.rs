@@ -1,0 +1,84 @@
+//! How the root of GME-gamma and OptimalGME travels to a member of the next session.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Message, Session, TreeProcess};
+use crate::protocol::{Group, Outbox, ProcessId};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Handover {
+    next: Group,
+    /// OptimalGME only: the session that this message closes, or opens once, on its path. As a
+    /// message of its own, that would let a Done overtake the change of parent.
+    ending: Option<Group>,
+    queue: VecDeque<Group>,
+    /// The groups that wait on the sender's side of the link.
+    side: SmallVec<[Group; 16]>,
+}
+
+impl Handover {
+    pub fn numbers(&self) -> usize {
+        1 + usize::from(self.ending.is_some()) + self.queue.len() + self.side.len()
+    }
+}
+
+impl TreeProcess {
+    pub(super) fn move_root(&mut self, ending: Option<Group>, out: &mut Outbox<Message>) {
+        let next = self.queue.pop_front().expect("the root moves only for a waiting group");
+        let handover = Handover { next, ending, queue: mem::take(&mut self.queue), side: SmallVec::new() };
+        self.pass_on(Box::new(handover), None, out);
+    }
+
+    pub(super) fn receive_root(
+        &mut self,
+        from: ProcessId,
+        mut handover: Box<Handover>,
+        out: &mut Outbox<Message>,
+    ) {
+        self.queue_crossed_requests(&mut handover);
+        for group in &handover.side {
+            self.askers.record(*group, from);
+        }
+        self.pass_on(handover, Some(from), out);
+    }
+
+    /// A group that waits here and is not in the queue has a Request on its way to the sender,
+    /// who will ignore it.
+    fn queue_crossed_requests(&self, handover: &mut Handover) {
+        let waiting: SmallVec<[Group; 32]> = self.askers.groups().collect();
+        let mut known: SmallVec<[bool; 32]> = smallvec![false; waiting.len()];
+        for group in handover.queue.iter().chain([&handover.next]).chain(&handover.ending) {
+            if let Ok(index) = waiting.binary_search(group) {
+                known[index] = true;
+            }
+        }
+        handover.queue.extend(waiting.iter().zip(known).filter(|(_, known)| !known).map(|(group, _)| *group));
+    }
+
+    /// Keeps the root if this process asks for the next group, or else sends it to the first
+    /// neighbour that does. That is never the sender, who is recorded last.
+    fn pass_on(&mut self, mut handover: Box<Handover>, sender: Option<ProcessId>, out: &mut Outbox<Message>) {
+        let askers = self.askers.of(handover.next);
+        self.parent = (!askers.contains(&self.me)).then(|| askers[0]);
+        if let Some(receiver) = self.parent {
+            self.askers.strike(receiver);
+            self.debtors.remove(&receiver);
+        }
+        if let Some(group) = handover.ending {
+            self.close(out);
+            self.open(Session { group, closed: true }, out);
+            self.debtors.extend(sender);
+        }
+        match self.parent {
+            Some(receiver) => {
+                handover.side.clear();
+                handover.side.extend(self.askers.groups());
+                out.send(receiver, Message::Root(handover));
+            }
+            None => (self.next, self.queue) = (Some(handover.next), handover.queue),
+        }
+    }
+}

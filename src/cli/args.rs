@@ -1,0 +1,123 @@
+//! The arguments of every command.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValue;
+use clap::error::ErrorKind;
+use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
+
+use crate::base::error::{Error, Result};
+use crate::experiment::{OPTIONS, Options, program_name};
+use crate::report::Format;
+
+const EXAMPLES: &str = "\
+A LAW is 0, 2ms, exp:2ms, uniform:0..4ms, lognormal:2ms:0.5 (mean, then deviation over mean) or 20ms+exp:1ms.
+
+Examples:
+  gme-bench --topology binary --n 25
+  gme-bench --topology all --algorithm gamma,optimal --baseline gamma --out shapes
+  gme-bench --engine sim --algorithm all --groups 10 --hold uniform:0..40ms --delay exp:1ms
+  gme-bench --engine sim --topology sites.csv --trace requests.csv --switch-cost 2s
+  gme-bench check --algorithm optimal
+
+Exit status: 0; 1 for a violation, deadlock or livelock; 2 for bad input or a failed write;
+3 for a check left incomplete; 130 when interrupted.";
+
+/// Compares distributed group mutual exclusion algorithms on real threads or in a simulator.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub compare: CompareArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the algorithms, with their sources, networks and bounds
+    List,
+    /// Print a completion script for a shell
+    Completions { shell: Shell },
+}
+
+#[derive(Args)]
+pub struct CompareArgs {
+    #[command(flatten)]
+    pub options: OptionArgs,
+    /// What goes to standard output
+    #[arg(long, default_value = "table", help_heading = "Output")]
+    pub format: Format,
+    /// Also save JSON, CSV, HDR files, plots and an HTML report in this folder
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub out: Option<PathBuf>,
+    /// With --out: also save every passage
+    #[arg(long, requires = "out", help_heading = "Output")]
+    pub passages: bool,
+    /// With --out: overwrite earlier results
+    #[arg(long, requires = "out", help_heading = "Output")]
+    pub force: bool,
+}
+
+/// The options of a comparison, which are checked where plans and the library have them checked.
+pub struct OptionArgs(pub Options);
+
+impl Args for OptionArgs {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command.args(OPTIONS.iter().map(|spec| {
+            let default = spec.default.map(|default| format!(" [default: {default}]")).unwrap_or_default();
+            let arg = Arg::new(spec.name).long(spec.name).value_name(spec.value).help_heading(spec.heading);
+            // A negative time then gets its own message, and is not taken for an unknown flag.
+            arg.help(format!("{}{default}", spec.help)).allow_hyphen_values(true)
+        }))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for OptionArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut given =
+            OPTIONS.iter().filter_map(|spec| Some((spec.name, matches.get_one::<String>(spec.name)?)));
+        let options = given.try_fold(Options::new(), |options, (name, value)| options.with(name, value));
+        options.map(Self).map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, error))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Table, Self::Json, Self::Csv, Self::Markdown]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(format!("{self:?}").to_lowercase()))
+    }
+}
+
+/// Prints and exits for `--help` and `--version`. An error is one line, like all others.
+pub fn parse() -> Result<Cli> {
+    Cli::try_parse().map_err(|error| {
+        if !error.use_stderr() {
+            error.exit();
+        }
+        let text = error.to_string();
+        let cause =
+            text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+        let words: Vec<&str> = cause.flat_map(str::split_whitespace).skip(1).collect();
+        Error::Input(format!("{}; see --help", words.join(" ")))
+    })
+}
+
+pub fn completions(shell: Shell) -> Vec<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), program_name(), &mut script);
+    script
+}

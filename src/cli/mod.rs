@@ -1,0 +1,50 @@
+//! The command line: arguments, progress and exit codes.
+
+mod args;
+mod compare;
+mod list;
+mod terminal;
+
+use std::process::ExitCode;
+
+use crate::base::error::{Result, printable};
+use crate::base::interrupt;
+use crate::experiment::Catalog;
+use args::{Cli, Command};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Success = 0,
+    /// A violation, deadlock, livelock or panic.
+    Fault = 1,
+    /// Bad input, or a failed write.
+    Refused = 2,
+    Interrupted = 130,
+}
+
+/// The whole of the `gme-bench` program, for the algorithms of a catalog. Return it from `main`.
+pub fn main(catalog: Catalog) -> ExitCode {
+    let status = args::parse().and_then(|cli| run(cli, &catalog)).unwrap_or_else(|error| {
+        eprintln!("error: {}", printable(&error.to_string()));
+        Status::Refused
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(cli: Cli, catalog: &Catalog) -> Result<Status> {
+    // Without the handler Ctrl-C still ends the program, only without saving.
+    let _ = ctrlc::set_handler(|| {
+        if interrupt::requested() {
+            std::process::exit(Status::Interrupted as i32);
+        }
+        interrupt::request();
+    });
+    match cli.command {
+        None => compare::run(&cli.compare, catalog),
+        Some(Command::List) => list::run(catalog),
+        Some(Command::Completions { shell }) => {
+            terminal::print(|out| out.write_all(&args::completions(shell)))?;
+            Ok(Status::Success)
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Standard output, which carries one document, and standard error, which carries the rest.
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Status;
+use crate::base::error::{Error, Result};
+use crate::base::interrupt;
+use crate::experiment::Results;
+
+/// A reader that has seen enough, such as `head`, is no error.
+pub fn print(document: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match document(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::writing(Path::new("standard output"))(error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Shows only on a terminal. It has no thread of its own, so it never disturbs a timed trial.
+pub fn progress_bar(trials: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} trials, {eta} left")
+        .expect("the template is valid");
+    let bar = ProgressBar::new(trials as u64).with_style(style);
+    bar.tick();
+    bar
+}
+
+/// Tells of failures and of an interruption.
+pub fn conclude(results: &Results) -> Status {
+    for failure in &results.failures {
+        eprintln!("{failure}");
+    }
+    if !results.failures.is_empty() {
+        Status::Fault
+    } else if results.partial && interrupt::requested() {
+        eprintln!("interrupted after {} trials; the results are partial", results.records.len());
+        Status::Interrupted
+    } else {
+        Status::Success
+    }
+}

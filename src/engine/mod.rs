@@ -1,0 +1,11 @@
+//! The engines that drive a protocol, and the life cycle that they share.
+
+mod fault;
+mod philosopher;
+pub mod sim;
+pub mod threads;
+mod trial;
+mod venue;
+
+pub use fault::{Fault, FaultKind, Halt};
+pub use trial::{Outcome, Trial};

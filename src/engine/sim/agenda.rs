@@ -1,0 +1,165 @@
+//! The simulator's queue of events: a radix heap with byte-wide digits.
+//!
+//! An event lies in the list named by the highest byte in which its due time differs from the
+//! present. When a list comes up, the present moves to its earliest time and the rest sink to
+//! lower bytes. An event moves about twice whatever the delay law, so nothing needs tuning, and
+//! lists keep their order, so events due together run in the order scheduled.
+
+use crate::base::time::{NEVER, Nanos};
+
+const LISTS: usize = 8 * 256;
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct List {
+    first: u32,
+    last: u32,
+    earliest: Nanos,
+}
+
+const EMPTY: List = List { first: NONE, last: NONE, earliest: NEVER };
+
+#[derive(Clone, Copy)]
+struct Link {
+    due: Nanos,
+    next: u32,
+}
+
+pub struct Agenda<T> {
+    now: Nanos,
+    lists: Box<[List; LISTS]>,
+    /// A bit for each list that is not empty, and a bit for each of those words that is not 0.
+    occupied: [u64; LISTS / 64],
+    occupied_words: u64,
+    /// Apart from the events, so that moving them touches little memory.
+    links: Vec<Link>,
+    events: Vec<Option<T>>,
+    /// Unused places are chained like a list.
+    free: u32,
+}
+
+impl<T> Agenda<T> {
+    pub fn new() -> Self {
+        Self {
+            now: 0,
+            lists: Box::new([EMPTY; LISTS]),
+            occupied: [0; LISTS / 64],
+            occupied_words: 0,
+            links: Vec::new(),
+            events: Vec::new(),
+            free: NONE,
+        }
+    }
+
+    /// When the event that was last taken was due.
+    #[inline]
+    pub fn now(&self) -> Nanos {
+        self.now
+    }
+
+    #[inline]
+    pub fn push(&mut self, due: Nanos, event: T) {
+        debug_assert!(due >= self.now);
+        if self.free == NONE {
+            self.grow();
+        }
+        let place = self.free;
+        self.free = self.links[place as usize].next;
+        self.events[place as usize] = Some(event);
+        self.append(place, due);
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.free = self.links.len() as u32;
+        self.links.push(Link { due: 0, next: NONE });
+        self.events.push(None);
+    }
+
+    #[inline]
+    fn append(&mut self, place: u32, due: Nanos) {
+        let byte = ((due ^ self.now) | 1).ilog2() as usize / 8;
+        let index = byte * 256 + usize::from((due >> (8 * byte)) as u8);
+        let list = &mut self.lists[index];
+        // Whether the list is empty cannot be predicted, so these selects stand in for a branch.
+        let empty = list.first == NONE;
+        self.links[std::hint::select_unpredictable(empty, place, list.last) as usize].next = place;
+        self.links[place as usize] = Link { due, next: NONE };
+        *list = List {
+            first: std::hint::select_unpredictable(empty, place, list.first),
+            last: place,
+            earliest: list.earliest.min(due),
+        };
+        self.occupied[index / 64] |= 1 << (index % 64);
+        self.occupied_words |= 1 << (index / 64);
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        loop {
+            if self.occupied_words == 0 {
+                return None;
+            }
+            let word = self.occupied_words.trailing_zeros() as usize;
+            let index = word * 64 + self.occupied[word].trailing_zeros() as usize;
+            let list = self.lists[index];
+            self.now = list.earliest;
+            if list.first == list.last {
+                self.clear(index);
+                return self.release(list.first);
+            }
+            // In the lowest byte's lists, all events are due together.
+            if index < 256 {
+                self.lists[index].first = self.links[list.first as usize].next;
+                return self.release(list.first);
+            }
+            self.clear(index);
+            let mut place = list.first;
+            while place != NONE {
+                let Link { due, next } = self.links[place as usize];
+                self.append(place, due);
+                place = next;
+            }
+        }
+    }
+
+    /// Only for the first list that is occupied.
+    #[inline]
+    fn clear(&mut self, index: usize) {
+        let word = &mut self.occupied[index / 64];
+        *word &= *word - 1;
+        self.occupied_words ^= u64::from(*word == 0) << (index / 64);
+        self.lists[index] = EMPTY;
+    }
+
+    #[inline]
+    fn release(&mut self, place: u32) -> Option<T> {
+        self.links[place as usize].next = self.free;
+        self.free = place;
+        self.events[place as usize].take()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::random::{Purpose, Seed};
+    use rand::RngExt;
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn events_come_in_order_of_time_and_then_of_scheduling() {
+        let mut stream = Seed { seed: 1, trial: 0 }.stream(0, Purpose::Delay);
+        let (mut agenda, mut sorted) = (Agenda::new(), BTreeSet::new());
+        for serial in 0..100_000 {
+            if serial < 90_000 && stream.random_bool(0.52) {
+                let due = agenda.now() + (stream.random_range(0..4_u64) << stream.random_range(0..45));
+                agenda.push(due, serial);
+                sorted.insert((due, serial));
+            } else {
+                assert_eq!(agenda.pop().map(|serial| (agenda.now(), serial)), sorted.pop_first());
+            }
+        }
+        assert_eq!(agenda.pop(), None);
+    }
+}

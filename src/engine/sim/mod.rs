@@ -1,0 +1,77 @@
+//! The simulator: one trial on one thread, in virtual time.
+
+mod agenda;
+
+use super::fault::{FaultKind, Halt, catch_panic};
+use super::philosopher::Stage;
+use super::trial::{Outcome, Trial};
+use super::venue::Venue;
+use crate::base::interrupt;
+use crate::base::time::Nanos;
+use crate::network::Site;
+use crate::protocol::{Outbox, ProcessId, Protocol};
+use agenda::Agenda;
+
+const EVENTS_BETWEEN_LOOKS_FOR_CTRL_C: usize = 1 << 14;
+
+struct Event<M> {
+    to: u32,
+    from: u32,
+    /// None for a timer.
+    message: Option<M>,
+}
+
+struct World<M> {
+    agenda: Agenda<Event<M>>,
+    venue: Venue,
+}
+
+impl<M> Stage<M> for World<M> {
+    #[inline]
+    fn now(&self) -> Nanos {
+        self.agenda.now()
+    }
+
+    #[inline]
+    fn in_venue<T>(&mut self, act: impl FnOnce(&mut Venue, Nanos) -> T) -> T {
+        act(&mut self.venue, self.agenda.now())
+    }
+
+    #[inline]
+    fn post(&mut self, from: ProcessId, to: ProcessId, due: Nanos, message: M) {
+        self.agenda.push(due, Event { to: to as u32, from: from as u32, message: Some(message) });
+    }
+
+    fn set_timer(&mut self, process: ProcessId, due: Nanos) {
+        self.agenda.push(due, Event { to: process as u32, from: process as u32, message: None });
+    }
+}
+
+pub fn run<P: Protocol>(trial: &Trial, build: &dyn Fn(Site) -> P) -> Result<Outcome, Box<Halt>> {
+    let mut philosophers = trial.philosophers(build)?;
+    let mut world = World { agenda: Agenda::new(), venue: trial.venue() };
+    let mut out = Outbox::new();
+    let mut acting = 0;
+    for philosopher in &mut philosophers {
+        philosopher.start(&mut world);
+    }
+    let drained = catch_panic(|| {
+        while !interrupt::requested() {
+            for _ in 0..EVENTS_BETWEEN_LOOKS_FOR_CTRL_C {
+                let Some(Event { to, from, message }) = world.agenda.pop() else { return Ok(()) };
+                acting = to as ProcessId;
+                match message {
+                    Some(message) => {
+                        philosophers[acting].on_message(from as ProcessId, message, &mut world, &mut out)?
+                    }
+                    None => philosophers[acting].on_timer(&mut world, &mut out)?,
+                }
+            }
+        }
+        Err(Box::new(Halt::Interrupted))
+    });
+    let now = world.now();
+    drained
+        .map_err(|text| philosophers[acting].fault(FaultKind::Panic, now, format!("panicked: {text}")))??;
+    Trial::conclude(world.venue.room, &philosophers, now)
+}

@@ -1,0 +1,49 @@
+//! The `park` way of waiting: each philosopher sleeps on a timer of its own. It needs no core to
+//! itself, so it suits a busy machine.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
+use std::thread;
+
+use crossbeam_utils::CachePadded;
+
+use super::shared::{Alarms, Crew};
+use super::system;
+use crate::base::time::{NEVER, Nanos};
+use crate::protocol::ProcessId;
+
+pub struct Parking {
+    alarms: Vec<CachePadded<AtomicU64>>,
+}
+
+impl Parking {
+    pub fn new(n: usize) -> Self {
+        Self { alarms: (0..n).map(|_| AtomicU64::new(NEVER).into()).collect() }
+    }
+}
+
+impl Alarms for Parking {
+    fn prepare_thread(&self, _: ProcessId) {
+        system::wake_promptly();
+    }
+
+    fn set(&self, by: ProcessId, process: ProcessId, due: Nanos, crew: &Crew) {
+        if due < self.alarms[process].fetch_min(due, SeqCst) && by != process {
+            crew.wake(process);
+        }
+    }
+
+    fn wait(&self, me: ProcessId, crew: &Crew) {
+        while !crew.is_stopped() {
+            let due = self.alarms[me].load(SeqCst);
+            if crew.clock.has_reached(due) {
+                self.alarms[me].swap(NEVER, SeqCst);
+                return;
+            }
+            match crew.clock.until(due).filter(|_| due != NEVER) {
+                Some(time) => thread::park_timeout(time),
+                None => thread::park(),
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The `clock` way of waiting: on each core, the philosophers take turns to watch the clock.
+//!
+//! One philosopher of a core runs, and the others are parked. When it has nothing to do, it wakes
+//! the one who is due next a little ahead of time, and parks. That one watches the clock until
+//! the very moment. So an event costs one context switch, and the switch is over before it is due.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::thread;
+
+use crossbeam_utils::CachePadded;
+
+use super::shared::{Alarms, Crew};
+use super::system;
+use crate::base::time::{MICROSECOND, NEVER, Nanos};
+use crate::protocol::ProcessId;
+
+/// Longer than a switch takes, yet short enough that another core seldom sends an earlier event.
+const LEAD: Nanos = 20 * MICROSECOND;
+
+pub struct Relay {
+    cores: Vec<Core>,
+    /// By process: its core, and its place among that core's philosophers.
+    places: Vec<(usize, usize)>,
+}
+
+struct Core {
+    id: usize,
+    members: Vec<ProcessId>,
+    /// By place.
+    alarms: Vec<AtomicU64>,
+    /// The place of the philosopher who runs.
+    turn: CachePadded<AtomicUsize>,
+    /// The earliest alarm that another core has set since the alarms were last scanned.
+    news: CachePadded<AtomicU64>,
+}
+
+impl Relay {
+    pub fn new(n: usize, core_ids: &[usize]) -> Self {
+        let count = core_ids.len();
+        let core = |(index, id): (usize, &usize)| {
+            let members: Vec<ProcessId> = (index..n).step_by(count).collect();
+            let alarms = members.iter().map(|_| AtomicU64::new(NEVER)).collect();
+            Core {
+                id: *id,
+                members,
+                alarms,
+                turn: CachePadded::default(),
+                news: AtomicU64::new(NEVER).into(),
+            }
+        };
+        Self {
+            cores: core_ids.iter().enumerate().map(core).collect(),
+            places: (0..n).map(|process| (process % count, process / count)).collect(),
+        }
+    }
+}
+
+impl Core {
+    /// The earliest alarm, and whose it is.
+    fn scan(&self) -> (Nanos, usize) {
+        if self.news.load(Relaxed) != NEVER {
+            self.news.swap(NEVER, SeqCst);
+        }
+        let mut earliest = (NEVER, 0);
+        for (place, alarm) in self.alarms.iter().enumerate() {
+            let due = alarm.load(SeqCst);
+            if due < earliest.0 {
+                earliest = (due, place);
+            }
+        }
+        earliest
+    }
+
+    /// Watches the clock until `time`. False if it stops, or something comes up before `due`.
+    fn watch(&self, time: Nanos, due: Nanos, crew: &Crew) -> bool {
+        while self.news.load(Relaxed) >= due && !crew.is_stopped() {
+            if crew.clock.has_reached(time) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+impl Alarms for Relay {
+    fn prepare_thread(&self, me: ProcessId) {
+        system::pin_to(self.cores[self.places[me].0].id);
+        system::never_preempt_on_waking();
+    }
+
+    fn set(&self, by: ProcessId, process: ProcessId, due: Nanos, _: &Crew) {
+        let (core, place) = self.places[process];
+        let Core { alarms, news, .. } = &self.cores[core];
+        if due < alarms[place].load(SeqCst) {
+            alarms[place].fetch_min(due, SeqCst);
+            if core != self.places[by].0 {
+                news.fetch_min(due, SeqCst);
+            }
+        }
+    }
+
+    fn wait(&self, me: ProcessId, crew: &Crew) {
+        let (core, mine) = self.places[me];
+        let core = &self.cores[core];
+        while !crew.is_stopped() {
+            if core.turn.load(Acquire) != mine {
+                thread::park();
+                continue;
+            }
+            let (due, place) = core.scan();
+            if place == mine && core.watch(due, due, crew) {
+                core.alarms[mine].swap(NEVER, SeqCst);
+                return;
+            }
+            if place != mine && core.watch(due.saturating_sub(crew.clock.scaled(LEAD)), due, crew) {
+                core.turn.store(place, Release);
+                crew.wake(core.members[place]);
+            }
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! One philosopher's thread: it keeps what is not yet due, and handles each event when it is.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::sync::atomic;
+use std::thread;
+
+use crossbeam_channel::{Receiver, Sender};
+use crossbeam_utils::sync::WaitGroup;
+
+use super::shared::Shared;
+use crate::base::time::{NEVER, Nanos};
+use crate::engine::fault::{FaultKind, Halt, catch_panic};
+use crate::engine::philosopher::{Philosopher, Stage};
+use crate::engine::venue::Venue;
+use crate::protocol::{Outbox, ProcessId, Protocol};
+
+/// Lateness goes to the shared histogram in batches, so that a message takes no lock.
+const LATENESS_BATCH: usize = 64;
+/// How many events' worth is added to the shared count at once.
+const CREDIT_BATCH: u64 = 1 << 16;
+
+pub struct Letter<M> {
+    due: Nanos,
+    from: ProcessId,
+    message: M,
+}
+
+/// The earliest is the greatest. Among equals, the order of arrival keeps each link FIFO.
+struct Held<M> {
+    arrival: u64,
+    letter: Letter<M>,
+}
+
+impl<M> Ord for Held<M> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (other.letter.due, other.arrival).cmp(&(self.letter.due, self.arrival))
+    }
+}
+
+impl<M> PartialOrd for Held<M> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<M> PartialEq for Held<M> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<M> Eq for Held<M> {}
+
+pub struct Seat<'a, M> {
+    id: ProcessId,
+    shared: &'a Shared,
+    inbox: &'a Receiver<Letter<M>>,
+    inboxes: &'a [Sender<Letter<M>>],
+    held: BinaryHeap<Held<M>>,
+    arrivals: u64,
+    timer: Option<Nanos>,
+    /// What this thread has added to the count of outstanding events beyond those it has caused.
+    credit: u64,
+    lateness: Vec<Nanos>,
+}
+
+impl<'a, M> Seat<'a, M> {
+    pub fn new(
+        id: ProcessId,
+        shared: &'a Shared,
+        inbox: &'a Receiver<Letter<M>>,
+        inboxes: &'a [Sender<Letter<M>>],
+    ) -> Self {
+        let lateness = Vec::with_capacity(LATENESS_BATCH);
+        Self {
+            id,
+            shared,
+            inbox,
+            inboxes,
+            held: BinaryHeap::new(),
+            arrivals: 0,
+            timer: None,
+            credit: 1,
+            lateness,
+        }
+    }
+
+    pub fn live<P: Protocol<Message = M>>(mut self, philosopher: &mut Philosopher<P>, seated: WaitGroup) {
+        let Shared { crew, alarms, .. } = self.shared;
+        alarms.prepare_thread(self.id);
+        philosopher.start(&mut self);
+        self.prepare_to_wait();
+        drop(seated);
+        while !crew.clock.is_started() {
+            thread::park();
+        }
+        let mut out = Outbox::new();
+        let lived = catch_panic(|| {
+            loop {
+                alarms.wait(self.id, crew);
+                if crew.is_stopped() {
+                    return Ok(());
+                }
+                self.handle_what_is_due(philosopher, &mut out)?;
+                self.prepare_to_wait();
+            }
+        });
+        match lived {
+            Ok(Ok(())) => self.report_lateness(),
+            Ok(Err(halt)) => self.shared.stop(Err(halt)),
+            Err(text) => self.shared.stop(Err(philosopher.fault(
+                FaultKind::Panic,
+                self.now(),
+                format!("panicked: {text}"),
+            ))),
+        }
+    }
+
+    /// Leaves what falls due meanwhile for the next turn, so that it cannot keep others waiting.
+    fn handle_what_is_due<P: Protocol<Message = M>>(
+        &mut self,
+        philosopher: &mut Philosopher<P>,
+        out: &mut Outbox<M>,
+    ) -> Result<(), Box<Halt>> {
+        for letter in self.inbox.try_iter() {
+            self.arrivals += 1;
+            self.held.push(Held { arrival: self.arrivals, letter });
+        }
+        let woken = self.now();
+        while self.next_due() <= woken {
+            let due = self.next_due();
+            let counts = self.shared.window.contains(due);
+            if self.timer == Some(due) {
+                self.timer = None;
+                let overshoot = (counts && philosopher.is_holding()).then(|| self.now() - due);
+                philosopher.on_timer(self, out)?;
+                if let Some(overshoot) = overshoot {
+                    self.shared.errors.lock().hold_overshoot.record(overshoot);
+                }
+            } else if let Some(Held { letter: Letter { from, message, .. }, .. }) = self.held.pop() {
+                if counts && from != self.id {
+                    self.lateness.push(self.now() - due);
+                }
+                philosopher.on_message(from, message, self, out)?;
+            }
+            self.credit += 1;
+        }
+        Ok(())
+    }
+
+    fn next_due(&self) -> Nanos {
+        self.held.peek().map_or(NEVER, |held| held.letter.due).min(self.timer.unwrap_or(NEVER))
+    }
+
+    fn prepare_to_wait(&mut self) {
+        let Shared { crew, alarms, outstanding, .. } = self.shared;
+        alarms.set(self.id, self.id, self.next_due(), crew);
+        let credit = std::mem::take(&mut self.credit);
+        if credit > 0 && outstanding.fetch_sub(credit, atomic::Ordering::AcqRel) == credit {
+            self.shared.stop(Ok(self.now()));
+        }
+        if self.lateness.len() >= LATENESS_BATCH {
+            self.report_lateness();
+        }
+    }
+
+    fn report_lateness(&mut self) {
+        let mut errors = self.shared.errors.lock();
+        self.lateness.drain(..).for_each(|lateness| errors.lateness.record(lateness));
+    }
+
+    /// Must come before the event can be handled, or the count could touch 0 too soon.
+    fn count_new_event(&mut self) {
+        if self.credit == 0 {
+            self.shared.outstanding.fetch_add(CREDIT_BATCH, atomic::Ordering::AcqRel);
+            self.credit = CREDIT_BATCH;
+        }
+        self.credit -= 1;
+    }
+}
+
+impl<M> Stage<M> for Seat<'_, M> {
+    fn now(&self) -> Nanos {
+        self.shared.crew.clock.now()
+    }
+
+    fn in_venue<T>(&mut self, act: impl FnOnce(&mut Venue, Nanos) -> T) -> T {
+        let mut venue = self.shared.venue.lock();
+        act(&mut venue, self.now())
+    }
+
+    fn post(&mut self, from: ProcessId, to: ProcessId, due: Nanos, message: M) {
+        self.count_new_event();
+        let sent = self.inboxes[to].send(Letter { due, from, message });
+        assert!(sent.is_ok(), "inboxes outlive the threads");
+        self.shared.alarms.set(from, to, due, &self.shared.crew);
+    }
+
+    fn set_timer(&mut self, _: ProcessId, due: Nanos) {
+        self.count_new_event();
+        self.timer = Some(due);
+    }
+}

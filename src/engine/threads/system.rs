@@ -1,0 +1,82 @@
+//! What Linux offers for truer timing. All of it is best effort, and needs no privileges.
+
+use std::num::NonZeroU64;
+
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity, set_current_timer_slack};
+use rustix::time::{ClockId, clock_gettime};
+
+use crate::base::time::{MICROSECOND, Nanos, SECOND};
+
+/// The shortest slice that Linux grants.
+const SHORT_SLICE: Nanos = 100 * MICROSECOND;
+
+/// The cores in the affinity mask that this program was given.
+pub fn allowed_cores() -> Vec<usize> {
+    let mask = sched_getaffinity(None).ok();
+    mask.map_or(vec![0], |mask| (0..CpuSet::MAX_CPU).filter(|core| mask.is_set(*core)).collect())
+}
+
+pub fn pin_to(core: usize) {
+    let mut mask = CpuSet::new();
+    mask.set(core);
+    let _ = sched_setaffinity(None, &mask);
+}
+
+/// Lets the thread that wakes this one go to sleep first, which saves two context switches.
+pub fn never_preempt_on_waking() {
+    set_scheduling(libc::SCHED_BATCH, 0);
+}
+
+/// Timers fire on time, and a short slice lets this thread preempt a busy one.
+pub fn wake_promptly() {
+    let _ = set_current_timer_slack(NonZeroU64::new(1));
+    set_scheduling(libc::SCHED_OTHER, SHORT_SLICE);
+}
+
+#[allow(unsafe_code, reason = "no safe wrapper has sched_setattr")]
+fn set_scheduling(policy: libc::c_int, slice: Nanos) {
+    let attributes = libc::sched_attr {
+        size: size_of::<libc::sched_attr>() as u32,
+        sched_policy: policy as u32,
+        sched_flags: 0,
+        sched_nice: rustix::process::getpriority_process(None).unwrap_or(0),
+        sched_priority: 0,
+        sched_runtime: slice,
+        sched_deadline: 0,
+        sched_period: 0,
+    };
+    // SAFETY: the kernel only reads `attributes`, which lives through the call and states its size.
+    unsafe { libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0) };
+}
+
+/// The CPU time that this program has used.
+pub fn cpu_time() -> Option<Nanos> {
+    let time = clock_gettime(ClockId::ProcessCPUTime);
+    Some(time.tv_sec as Nanos * SECOND + time.tv_nsec as Nanos)
+}
+
+/// How long these cores have been idle since boot, in steps of a scheduler tick.
+pub fn idle_time(cores: &[usize]) -> Option<Nanos> {
+    let stat = std::fs::read_to_string("/proc/stat").ok()?;
+    let ticks_of = |core: &usize| {
+        let fields = stat.lines().find_map(|line| line.strip_prefix(&format!("cpu{core} ")))?;
+        // After user, nice and system come idle and iowait.
+        fields.split(' ').skip(3).take(2).map(|ticks| ticks.parse::<u64>().ok()).sum::<Option<u64>>()
+    };
+    Some(
+        cores.iter().map(ticks_of).sum::<Option<u64>>()? * (SECOND / rustix::param::clock_ticks_per_second()),
+    )
+}
+
+/// The processor's model, the kernel's release and the host's name.
+pub fn describe_system() -> [String; 3] {
+    let cpuinfo = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model =
+        cpuinfo.lines().find(|line| line.starts_with("model name")).and_then(|line| line.split_once(": "));
+    let names = rustix::system::uname();
+    [
+        model.map_or(std::env::consts::ARCH, |(_, model)| model).to_owned(),
+        format!("Linux {}", names.release().to_string_lossy()),
+        names.nodename().to_string_lossy().into_owned(),
+    ]
+}

@@ -1,0 +1,26 @@
+//! Outside Linux, threads run without pinning or tuning, and outside load goes unmeasured.
+
+use crate::base::time::Nanos;
+
+pub fn allowed_cores() -> Vec<usize> {
+    (0..std::thread::available_parallelism().map_or(1, usize::from)).collect()
+}
+
+pub fn pin_to(_: usize) {}
+
+pub fn never_preempt_on_waking() {}
+
+pub fn wake_promptly() {}
+
+pub fn cpu_time() -> Option<Nanos> {
+    None
+}
+
+pub fn idle_time(_: &[usize]) -> Option<Nanos> {
+    None
+}
+
+pub fn describe_system() -> [String; 3] {
+    let host = std::env::var("COMPUTERNAME").or_else(|_| std::env::var("HOSTNAME"));
+    [std::env::consts::ARCH.into(), std::env::consts::OS.into(), host.unwrap_or_default()]
+}

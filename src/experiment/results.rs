@@ -1,0 +1,79 @@
+//! The records of a run, and their grouping into rows.
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::record::{Failure, Machine, Record, Row};
+use super::summary::Summary;
+use crate::measure::{Measure, Series};
+
+pub const FORMAT_VERSION: u32 = 1;
+
+/// Everything that a run has measured.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub(crate) format_version: u32,
+    /// Of gme-bench.
+    pub(crate) version: String,
+    pub(crate) machine: Machine,
+    /// The command that repeats the run.
+    pub(crate) command: String,
+    pub(crate) baseline: Option<String>,
+    /// Not all trials were run.
+    pub(crate) partial: bool,
+    pub(crate) failures: Vec<Failure>,
+    #[serde(skip_serializing)]
+    pub(crate) records: Vec<Record>,
+}
+
+/// The finished trials of one row.
+pub struct Trials<'a> {
+    pub row: &'a Row,
+    pub records: Vec<&'a Record>,
+}
+
+impl Trials<'_> {
+    pub fn series(&self, measure: Measure) -> Series {
+        self.records.iter().map(|record| (record.trial, measure.of(&record.tally))).collect()
+    }
+}
+
+impl Results {
+    pub(crate) fn new(command: String, baseline: Option<String>) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            version: env!("CARGO_PKG_VERSION").into(),
+            machine: Machine::this(),
+            command,
+            baseline,
+            partial: false,
+            failures: Vec::new(),
+            records: Vec::new(),
+        }
+    }
+
+    /// The trials that ended in a violation, deadlock, livelock or panic. A run stops at the first.
+    pub fn failures(&self) -> &[Failure] {
+        &self.failures
+    }
+
+    /// The rows, in tables of those that ran under the same conditions.
+    pub(crate) fn tables(&self) -> Vec<Vec<Trials<'_>>> {
+        let mut tables: IndexMap<_, IndexMap<&str, Trials>> = IndexMap::new();
+        let finished = self.records.iter().map(|record| (&record.row, Some(record)));
+        for (row, record) in finished.chain(self.failures.iter().map(|failure| (&failure.row, None))) {
+            let table = tables.entry(row.conditions()).or_default();
+            table.entry(&row.algorithm).or_insert(Trials { row, records: Vec::new() }).records.extend(record);
+        }
+        tables.into_values().map(|table| table.into_values().collect()).collect()
+    }
+
+    /// The figures of each algorithm on each scenario. Those of one scenario stand together.
+    pub fn summaries(&self) -> Vec<Summary> {
+        let tables = self.tables();
+        let rows: Vec<_> =
+            tables.iter().flat_map(|table| table.iter().map(move |trials| (trials, table))).collect();
+        rows.into_par_iter().map(|(trials, table)| Summary::of(trials, table, self)).collect()
+    }
+}

@@ -1,0 +1,136 @@
+//! Runs a comparison on threads: the simulated twins first, then calibration, then the trials.
+
+use super::comparison::{Comparison, Job, Progress, Stop};
+use super::options::{Options, within};
+use super::record::{Machine, Record};
+use super::scenario::Scenario;
+use super::summary::Fidelity;
+use crate::base::error::{Error, Result};
+use crate::base::time::{self, MICROSECOND, MILLISECOND, Nanos};
+use crate::engine::threads::{Pace, Timing, Waiting};
+
+const MOST_RERUNS: u32 = 2;
+/// A trial that watches the clock is disturbed if others took more than this share of a core, and
+/// more time than the system's accounts can be off by.
+const DISTURBED_SHARE: f64 = 0.03;
+const DISTURBED_TIME: Nanos = 15 * MILLISECOND;
+/// `--time-scale` may not shrink a mean delay or hold below this, or ask more events a second of
+/// a core than that.
+const SHORTEST_SCALED_TIME: Nanos = 20 * MICROSECOND;
+const MOST_SCALED_EVENTS_PER_S: f64 = 250_000.0;
+
+pub struct TimedOptions {
+    /// None for `auto`.
+    waiting: Option<Waiting>,
+    speed: f64,
+}
+
+impl TimedOptions {
+    pub fn new(options: &Options) -> Result<Self> {
+        let waiting = options.value("waiting", |name| match name {
+            "auto" => Ok(None),
+            "clock" => Ok(Some(Waiting::Clock)),
+            "park" => Ok(Some(Waiting::Park)),
+            _ => Err("choose auto, clock or park".into()),
+        })?;
+        // Time is only ever compressed, so 0.01 can mean nothing but 100.
+        let scale: f64 = options.optional("time-scale", within(1e-9..=1e9))?.unwrap_or(1.0);
+        Ok(Self { waiting, speed: scale.max(1.0 / scale) })
+    }
+
+    /// Notes the time scale in a scenario, unless that makes its times too short to be kept.
+    pub fn adopt(&self, scenario: &mut Scenario) -> Result<()> {
+        if self.speed == 1.0 {
+            return Ok(());
+        }
+        scenario.setup.time_scale = Some(self.speed.to_string());
+        let means = scenario.network.mean_delays().into_iter().chain([scenario.workload.mean_hold()]);
+        let shortest = means.filter(|mean| *mean > 0.0).fold(f64::INFINITY, f64::min);
+        self.refuse_above(shortest / SHORTEST_SCALED_TIME as f64, || {
+            format!(
+                "a mean delay or hold of {} would last {}",
+                time::rounded(shortest),
+                time::rounded(shortest / self.speed)
+            )
+        })
+    }
+
+    fn refuse_above(&self, fastest: f64, cause: impl Fn() -> String) -> Result<()> {
+        if self.speed <= fastest.max(1.0) {
+            return Ok(());
+        }
+        let most = fastest.max(1.0).floor();
+        let cause = format!(
+            "{}, which threads cannot run truly; use --engine sim, or a scale of at most {most}",
+            cause()
+        );
+        Err(Error::option("time-scale", &self.speed.to_string(), cause))
+    }
+
+    fn calibrate(&self, twins: &[Record]) -> Result<Pace> {
+        let n = twins.iter().map(|twin| twin.row.scenario.n).max().unwrap_or(1);
+        let events_per_s =
+            twins.iter().filter_map(events_per_s).reduce(f64::max).map(|rate| rate * self.speed);
+        let pace = Pace::calibrate(self.waiting, n, events_per_s, self.speed);
+        let rate = events_per_s.unwrap_or(0.0);
+        let fastest = self.speed * MOST_SCALED_EVENTS_PER_S * pace.cores.len() as f64 / rate;
+        self.refuse_above(fastest, || format!("there would be {rate:.0} events a second"))?;
+        Ok(pace)
+    }
+}
+
+fn events_per_s(twin: &Record) -> Option<f64> {
+    let events = twin.tally.messages + 2 * twin.tally.entries;
+    (twin.tally.span_ns > 0).then(|| events as f64 / time::seconds(twin.tally.span_ns))
+}
+
+/// Rests on what the system says of other programs, never on the trial's results.
+fn is_disturbed(timing: &Timing) -> bool {
+    let outside = timing.outside_ns.unwrap_or(0);
+    timing.waiting == Waiting::Clock
+        && outside > DISTURBED_TIME
+        && outside as f64 > DISTURBED_SHARE * (timing.wall_ns * timing.cores as u64) as f64
+}
+
+impl Comparison {
+    /// On return `records` holds the finished trials, in the order of `jobs`.
+    pub(super) fn run_timed(
+        &self,
+        options: &TimedOptions,
+        jobs: &[Job],
+        records: &mut Vec<Record>,
+        watch: &(dyn Fn(Progress) + Sync),
+    ) -> Result<(), Stop> {
+        // A fault that shows in the simulator shows there sooner, and can be replayed exactly.
+        let mut twins = Vec::new();
+        self.simulate_all(jobs, &mut twins, &|_| {})?;
+        let machine = Machine::this();
+        let mut pace = options.calibrate(&twins).map_err(Stop::Refused)?;
+        let mut reruns = vec![0; jobs.len()];
+        while let Some(job) = jobs.get(records.len()) {
+            let index = records.len();
+            let outcome = job.algorithm.engines.run_on_threads(&self.trial(*job), &pace);
+            let record = job.record(Some(machine.clone()), outcome)?;
+            if reruns[index] < MOST_RERUNS && record.timing.as_ref().is_some_and(is_disturbed) {
+                reruns[index] += 1;
+                let fresh = options.calibrate(&twins).map_err(Stop::Refused)?;
+                // All rows must wait in one way, so a change of way starts the comparison over.
+                if fresh.waiting != pace.waiting {
+                    watch(Progress::Notice(
+                        "other programs now keep the cores busy; starting over with --waiting park",
+                    ));
+                    reruns[..index].iter_mut().for_each(|count| *count += 1);
+                    records.clear();
+                }
+                pace = fresh;
+            } else {
+                let simulated = Fidelity::MEASURES
+                    .iter()
+                    .filter_map(|measure| Some((measure.key().into(), measure.of(&twins[index].tally)?)));
+                records.push(Record { simulated: simulated.collect(), reruns: reruns[index], ..record });
+            }
+            watch(Progress::Finished(records.len()));
+        }
+        Ok(())
+    }
+}

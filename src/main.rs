@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    gme_bench::main(gme_bench::Catalog::built_in())
+}

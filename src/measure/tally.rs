@@ -1,0 +1,84 @@
+//! What the room saw in one trial. Every reported figure derives from these sums.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::samples::Samples;
+use super::statistics::Weighted;
+use crate::base::time::Nanos;
+use crate::protocol::{Group, ProcessId};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    /// The window's length, or the time of the last exit if the whole run counts.
+    pub span_ns: Nanos,
+    pub entries: u64,
+    pub rounds: u64,
+    pub messages: u64,
+    pub hops: u64,
+    pub bytes: u64,
+    /// Summed over the requests in `wait`.
+    pub forum_switches: u64,
+    pub most_forum_switches: u64,
+    /// The time spent holding, summed over processes.
+    pub holding_ns: f64,
+    /// The time in which anyone held.
+    pub held_ns: Nanos,
+    pub wait: Samples,
+    pub response: Samples,
+    pub sync_delay: Samples,
+    /// Open loop only.
+    pub arrivals: Option<Arrivals>,
+    /// Requests from before the window's end that had not entered by the cap.
+    pub unserved: u64,
+    /// The age of the oldest of them, at the cap.
+    pub oldest_unserved_ns: Nanos,
+    pub waits_by_process: Vec<Waits>,
+    pub waits_by_group: BTreeMap<Group, Waits>,
+    pub waits_by_role: BTreeMap<String, Waits>,
+    /// By process: the messages that it received or forwarded.
+    pub load: Vec<u64>,
+    /// The window's first passages, in order of entry. Only trial 0 keeps them.
+    pub timeline: Vec<Passage>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Arrivals {
+    pub offered: u64,
+    /// The window's length, or the time of the last arrival if the whole run counts.
+    pub offered_over_ns: Nanos,
+    /// The window's length, or the time of the last entry if the whole run counts.
+    pub entered_over_ns: Nanos,
+    /// The part of each wait that was spent behind one's own process.
+    pub queueing: Samples,
+}
+
+/// A number of waits, and their sum in nanoseconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Waits(pub u64, pub f64);
+
+impl Waits {
+    pub fn add(&mut self, other: Self) {
+        self.0 += other.0;
+        self.1 += other.1;
+    }
+
+    pub fn mean(self) -> Option<f64> {
+        (self.0 > 0).then(|| self.1 / self.0 as f64)
+    }
+
+    pub fn weighted(self) -> Option<Weighted> {
+        Weighted::mean_of(self.1, self.0)
+    }
+}
+
+/// One request, from its making to its exit. In an open loop it is made at its planned arrival.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Passage {
+    pub process: ProcessId,
+    pub group: Group,
+    pub request_ns: Nanos,
+    pub enter_ns: Nanos,
+    pub exit_ns: Nanos,
+}

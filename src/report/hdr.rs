@@ -1,0 +1,68 @@
+//! HdrHistogram's own formats: the percentile table (`.hgrm`) and the interval log (`.hlog`).
+
+use std::io::{self, Write};
+use std::time::{Duration, UNIX_EPOCH};
+
+use hdrhistogram::serialization::V2DeflateSerializer;
+use hdrhistogram::serialization::interval_log::IntervalLogWriterBuilder;
+
+use crate::base::time::{MILLISECOND, Nanos};
+use crate::measure::{Hdr, Samples};
+
+const UNIT: f64 = MILLISECOND as f64;
+/// What three digits come to, over the whole range.
+const SUB_BUCKETS: usize = 2048;
+
+pub fn write_percentiles(histogram: &Hdr, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "#[Values in milliseconds]")?;
+    writeln!(out, "{:>12} {:>14} {:>10} {:>14}\n", "Value", "Percentile", "TotalCount", "1/(1-Percentile)")?;
+    if histogram.is_empty() {
+        return writeln!(out, "#[No samples]");
+    }
+    let mut count = 0;
+    for step in histogram.iter_quantiles(5) {
+        count += step.count_since_last_iteration();
+        let level = step.quantile_iterated_to();
+        // Six decimals, where Java prints three: a delay of microseconds keeps its digits.
+        write!(out, "{:12.6} {level:14.12} {count:10}", step.value_iterated_to() as f64 / UNIT)?;
+        if level < 1.0 {
+            write!(out, " {:14.2}", 1.0 / (1.0 - level))?;
+        }
+        writeln!(out)?;
+    }
+    writeln!(
+        out,
+        "#[Mean    = {:12.6}, StdDeviation   = {:12.6}]",
+        histogram.mean() / UNIT,
+        histogram.stdev() / UNIT
+    )?;
+    writeln!(
+        out,
+        "#[Max     = {:12.6}, Total count    = {:12}]",
+        histogram.max() as f64 / UNIT,
+        histogram.len()
+    )?;
+    writeln!(out, "#[Buckets = {:12}, SubBuckets     = {SUB_BUCKETS:12}]", histogram.buckets())
+}
+
+/// An interval for each trial, with its length, one after another from time 0.
+pub fn write_log<'a>(
+    trials: impl Iterator<Item = (&'a Samples, Nanos)>,
+    mut out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut serializer = V2DeflateSerializer::new();
+    let mut log = IntervalLogWriterBuilder::new()
+        .add_comment("[Histogram log format version 1.3]")
+        .add_comment("[Values in nanoseconds; an interval for each trial]")
+        .with_start_time(UNIX_EPOCH)
+        .with_base_time(UNIX_EPOCH)
+        .with_max_value_divisor(UNIT)
+        .begin_log_with(&mut out, &mut serializer)?;
+    let mut start = Duration::ZERO;
+    for (samples, span) in trials {
+        let span = Duration::from_nanos(span);
+        log.write_histogram(&samples.histogram(), start, span, None).map_err(io::Error::other)?;
+        start += span;
+    }
+    Ok(())
+}

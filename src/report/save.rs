@@ -1,0 +1,172 @@
+//! Saves results in a folder, without harm to what is there if a write fails.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::{csv, hdr, json};
+use crate::base::error::{Error, Result};
+use crate::experiment::{Results, Summary};
+use crate::measure::{Samples, Tally};
+
+/// Everything that a save may hold. `results.json` is moved last: the rest derives from it.
+const SAVED: [&str; 6] = ["results.csv", "passages.csv", "report.html", "hdr", "plots", "results.json"];
+/// The kinds of file that a save puts in its subfolders.
+const EXTENSIONS: [&str; 4] = ["hgrm", "hlog", "svg", "csv"];
+
+/// A folder that is known to take writes.
+pub struct Destination {
+    folder: PathBuf,
+    overwrite: bool,
+}
+
+impl Destination {
+    /// Call it before the run, so that a bad folder costs no time.
+    pub fn open(folder: &Path, overwrite: bool) -> Result<Self> {
+        let destination = Self { folder: folder.to_owned(), overwrite };
+        destination.check_for_earlier_results()?;
+        fs::create_dir_all(folder).and_then(|()| Staging::inside(folder)).map_err(|cause| {
+            Error::option(
+                "out",
+                &folder.to_string_lossy(),
+                format!("cannot write there ({cause}); choose another folder"),
+            )
+        })?;
+        Ok(destination)
+    }
+
+    fn check_for_earlier_results(&self) -> Result<()> {
+        match SAVED.iter().rev().find(|name| self.folder.join(name).exists()) {
+            Some(name) if !self.overwrite => {
+                let cause =
+                    format!("it holds {name} already; choose another folder, or add --force to overwrite");
+                Err(Error::option("out", &self.folder.to_string_lossy(), cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes every file aside first, and moves them in only when all are whole.
+    pub fn save(&self, results: &Results, summaries: &[Summary]) -> Result<()> {
+        let mut staging = Staging::inside(&self.folder).map_err(Error::writing(&self.folder))?;
+        staging.write("results.json", |out| json::write_all(results, summaries, out))?;
+        staging.write("results.csv", |out| csv::write_summaries(summaries, out))?;
+        if results.records.iter().any(|record| !record.passages.is_empty()) {
+            staging.write("passages.csv", |out| csv::write_passages(&results.records, out))?;
+        }
+        write_hdr(results, &mut staging)?;
+        self.check_for_earlier_results()?;
+        for name in SAVED {
+            let target = self.folder.join(name);
+            replace(&staging.aside.path().join(name), &target).map_err(Error::writing(&target))?;
+        }
+        Ok(())
+    }
+}
+
+impl Results {
+    /// Saves the files of `--out` in a folder. Earlier results there are an error, unless
+    /// `overwrite` is set.
+    pub fn save(&self, folder: impl AsRef<Path>, overwrite: bool) -> Result<()> {
+        Destination::open(folder.as_ref(), overwrite)?.save(self, &self.summaries())
+    }
+}
+
+/// Leaves nothing of an earlier save to be taken for part of this one.
+fn replace(new: &Path, old: &Path) -> io::Result<()> {
+    if old.is_dir() {
+        for entry in fs::read_dir(old)? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|ours| extension == *ours)) {
+                fs::remove_file(path)?;
+            }
+        }
+        for entry in fs::read_dir(new).into_iter().flatten() {
+            let entry = entry?;
+            fs::rename(entry.path(), old.join(entry.file_name()))?;
+        }
+        Ok(())
+    } else if new.exists() {
+        fs::rename(new, old)
+    } else if old.exists() {
+        fs::remove_file(old)
+    } else {
+        Ok(())
+    }
+}
+
+pub struct Staging {
+    folder: PathBuf,
+    aside: TempDir,
+    stems: HashSet<String>,
+}
+
+impl Staging {
+    fn inside(folder: &Path) -> io::Result<Self> {
+        let aside = tempfile::Builder::new()
+            .prefix(".saving")
+            .tempdir_in(folder)
+            .map_err(|error| io::Error::from(error.kind()))?;
+        Ok(Self { folder: folder.to_owned(), aside, stems: HashSet::new() })
+    }
+
+    pub fn write(&self, name: &str, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let path = self.aside.path().join(name);
+        let attempt = || {
+            fs::create_dir_all(path.parent().unwrap_or(&path))?;
+            let mut out = BufWriter::new(fs::File::create(&path)?);
+            content(&mut out)?;
+            let file = out.into_inner()?;
+            // The other files can be made again from this one.
+            if name == "results.json" { file.sync_all() } else { Ok(()) }
+        };
+        attempt().map_err(Error::writing(&self.folder.join(name)))
+    }
+
+    /// `subfolder/STEM`, with a stem made from any text that is safe and not yet taken.
+    pub fn unique_name(&mut self, subfolder: &str, text: &str) -> String {
+        let words: Vec<&str> =
+            text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+        let stem = words.join("-");
+        let stem = &stem[..stem.floor_char_boundary(150)];
+        (1..)
+            .map(|count| {
+                if count == 1 { format!("{subfolder}/{stem}") } else { format!("{subfolder}/{stem}-{count}") }
+            })
+            .find(|name| self.stems.insert(name.to_lowercase()))
+            .expect("the numbers do not run out")
+    }
+}
+
+/// Files are named by topology and algorithm, and by whatever else differs between scenarios.
+fn write_hdr(results: &Results, staging: &mut Staging) -> Result<()> {
+    let tables = results.tables();
+    let settings: Vec<_> = tables.iter().map(|table| table[0].row.scenario.values()).collect();
+    let varies = |setting: &&(&str, String)| {
+        setting.0 != "topology" && !settings.iter().all(|other| other.contains(setting))
+    };
+    for (table, own) in tables.iter().zip(&settings) {
+        let topology =
+            Path::new(&table[0].row.scenario.topology).file_stem().unwrap_or_default().to_string_lossy();
+        let differences: String =
+            own.iter().filter(varies).map(|(name, value)| format!(" {name} {value}")).collect();
+        for trials in table {
+            let stem =
+                staging.unique_name("hdr", &format!("{topology} {}{differences}", trials.row.algorithm));
+            let measures: [(&str, fn(&Tally) -> &Samples); 2] =
+                [("wait", |tally| &tally.wait), ("sync-delay", |tally| &tally.sync_delay)];
+            for (measure, samples) in measures {
+                let intervals =
+                    || trials.records.iter().map(|record| (samples(&record.tally), record.tally.span_ns));
+                let merged = Samples::merged(intervals().map(|(samples, _)| samples));
+                staging
+                    .write(&format!("{stem}-{measure}.hgrm"), |out| hdr::write_percentiles(&merged, out))?;
+                staging.write(&format!("{stem}-{measure}.hlog"), |out| hdr::write_log(intervals(), out))?;
+            }
+        }
+    }
+    Ok(())
+}

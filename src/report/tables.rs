@@ -1,0 +1,196 @@
+//! The tables that a person reads at a glance.
+
+use super::layout::{Block, Grid};
+use crate::base::time::{rounded, three_digits};
+use crate::experiment::{Results, Summary};
+use crate::measure::{Distribution, Estimate, Measure};
+
+const UNDEFINED: &str = "-";
+
+pub fn of(results: &Results, summaries: &[Summary]) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for table in summaries.chunk_by(Summary::is_comparable_with) {
+        blocks.extend(heading(table));
+        blocks.push(Block::Grid(figures(table)));
+        blocks.extend(
+            [ratios(table, results.baseline.as_deref()), open_loop(table), harness(table)]
+                .into_iter()
+                .flatten()
+                .map(Block::Grid),
+        );
+        blocks.extend(worst_served(table));
+        for summary in table {
+            blocks.extend(
+                summary
+                    .marks
+                    .iter()
+                    .map(|mark| Block::Paragraph(format!("! {}: {}", summary.algorithm, mark.message))),
+            );
+        }
+    }
+    if results.partial {
+        blocks.push(Block::Paragraph("! Partial: not all trials were run.".into()));
+    }
+    blocks.push(Block::Paragraph(
+        "± is a 95% interval over trials; * marks a best that beats all others beyond chance.".into(),
+    ));
+    blocks
+}
+
+fn heading(table: &[Summary]) -> Vec<Block> {
+    let Summary { scenario, engine, .. } = &table[0];
+    let trials = table.iter().map(|summary| summary.trials).max().unwrap_or(0);
+    let plural = |count: usize| if count == 1 { "" } else { "s" };
+    let mut title = format!(
+        "{}, n={}: {trials} trial{} on engine {engine}",
+        scenario.topology,
+        scenario.n,
+        plural(trials)
+    );
+    if let Some(harness) = &table[0].harness {
+        title += &format!(" (waiting: {}, {} core{})", harness.waiting, harness.cores, plural(harness.cores));
+    }
+    let is_news = |(name, value): &(&str, String)| {
+        !matches!((*name, value.as_str()), ("topology" | "n", _) | ("switch-cost", "0"))
+    };
+    let options: Vec<String> = scenario
+        .values()
+        .into_iter()
+        .filter(is_news)
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect();
+    let lines = std::iter::once(options.join(" ")).chain(scenario.notes.iter().cloned());
+    std::iter::once(Block::Heading(title)).chain(lines.map(Block::Paragraph)).collect()
+}
+
+fn name(summary: &Summary) -> String {
+    let sign = if summary.violations > 0 {
+        " FAILED"
+    } else if summary.marks.is_empty() {
+        ""
+    } else {
+        " !"
+    };
+    format!("{}{sign}", summary.algorithm)
+}
+
+fn time(nanos: Option<u64>) -> String {
+    nanos.map_or(UNDEFINED.into(), |nanos| rounded(nanos as f64))
+}
+
+fn with_interval(estimate: Estimate, show: fn(f64) -> String) -> String {
+    match estimate {
+        Estimate { mean: Some(mean), ci95: Some(ci95) } if mean > 0.0 => {
+            let percent = 100.0 * ci95 / mean;
+            format!("{} ±{percent:.*}%", show(mean), usize::from(percent < 9.95))
+        }
+        Estimate { mean, .. } => mean.map_or(UNDEFINED.into(), show),
+    }
+}
+
+fn ratio(estimate: Estimate) -> String {
+    match estimate {
+        Estimate { mean: Some(mean), ci95: Some(ci95) } => format!("{mean:.3} ±{ci95:.3}"),
+        Estimate { mean, .. } => mean.map_or(UNDEFINED.into(), |mean| format!("{mean:.3}")),
+    }
+}
+
+fn figures(table: &[Summary]) -> Grid {
+    let row = |summary: &Summary| {
+        let cell = |measure: Measure| {
+            let (estimate, star) =
+                (summary.estimate(measure), if summary.best.contains(&measure) { "*" } else { "" });
+            match measure {
+                Measure::Hops | Measure::RoundSize => {
+                    format!("{star}{}", estimate.mean.map_or(UNDEFINED.into(), three_digits))
+                }
+                _ => format!(
+                    "{star}{}",
+                    with_interval(estimate, if measure.is_time() { rounded } else { three_digits })
+                ),
+            }
+        };
+        vec![
+            name(summary),
+            cell(Measure::Throughput),
+            cell(Measure::Wait),
+            time(summary.wait_ns.p50),
+            time(summary.wait_ns.p99),
+            cell(Measure::SyncDelay),
+            time(summary.sync_delay_ns.p99),
+            cell(Measure::Hops),
+            cell(Measure::RoundSize),
+        ]
+    };
+    Grid::new(
+        &["algorithm", "entries/s", "wait", "p50", "p99", "sync delay", "p99", "hops", "round"],
+        1,
+        table.iter().map(row),
+    )
+}
+
+fn ratios(table: &[Summary], baseline: Option<&str>) -> Option<Grid> {
+    let measures = [Measure::Throughput, Measure::Wait, Measure::SyncDelay, Measure::Hops, Measure::Messages];
+    let row = |summary: &Summary| {
+        let cells = measures.iter().map(|measure| summary.ratios.get(measure).copied().map(ratio));
+        std::iter::once(Some(name(summary))).chain(cells).collect::<Option<Vec<_>>>()
+    };
+    let title = format!("over {}", baseline?);
+    let rows: Vec<_> = table.iter().map(row).collect::<Option<_>>()?;
+    Some(Grid::new(&[&title, "entries/s", "wait", "sync delay", "hops", "messages"], 1, rows))
+}
+
+fn open_loop(table: &[Summary]) -> Option<Grid> {
+    let row = |summary: &Summary| {
+        Some(vec![
+            name(summary),
+            with_interval(summary.offered_per_s?, three_digits),
+            with_interval(summary.achieved_per_s?, three_digits),
+            with_interval(summary.queueing_ns.as_ref()?.estimate(), rounded),
+            with_interval(summary.response_ns.estimate(), rounded),
+            time(summary.response_ns.p99),
+        ])
+    };
+    grid_of(&["open loop", "offered/s", "achieved/s", "behind own process", "response", "p99"], table, row)
+}
+
+fn harness(table: &[Summary]) -> Option<Grid> {
+    let row = |summary: &Summary| {
+        let (fidelity, Distribution { p50, p99, .. }) = (summary.fidelity?, summary.lateness_ns.as_ref()?);
+        Some(vec![
+            name(summary),
+            ratio(fidelity.throughput),
+            ratio(fidelity.wait),
+            ratio(fidelity.sync_delay),
+            time(*p50),
+            time(*p99),
+            time(summary.hold_overshoot_ns.as_ref()?.p99),
+            summary.harness.as_ref()?.reruns.to_string(),
+        ])
+    };
+    grid_of(
+        &["fidelity", "entries/s", "wait", "sync delay", "late p50", "p99", "overhold p99", "reruns"],
+        table,
+        row,
+    )
+}
+
+/// None if no summary has a row.
+fn grid_of(
+    header: &[&str],
+    table: &[Summary],
+    row: impl Fn(&Summary) -> Option<Vec<String>>,
+) -> Option<Grid> {
+    Some(Grid::new(header, 1, table.iter().filter_map(row))).filter(|grid| !grid.rows.is_empty())
+}
+
+/// Only where processes or groups are the user's own, and so differ by more than chance.
+fn worst_served(table: &[Summary]) -> Option<Block> {
+    table[0].scenario.files_hash.as_ref()?;
+    let row = |summary: &Summary| {
+        let [process, group] = [summary.worst_process.as_ref()?, summary.worst_group.as_ref()?]
+            .map(|worst| format!("{} ({})", worst.name, rounded(worst.mean_wait_ns)));
+        Some(vec![name(summary), process, group, with_interval(summary.fairness, three_digits)])
+    };
+    grid_of(&["longest mean wait", "process", "group", "fairness"], table, row).map(Block::Grid)
+}
