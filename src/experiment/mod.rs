@@ -3,6 +3,7 @@
 mod algorithm;
 mod catalog;
 mod comparison;
+mod curves;
 mod marks;
 mod options;
 mod record;
@@ -15,6 +16,7 @@ mod timed;
 pub use algorithm::Algorithm;
 pub use catalog::Catalog;
 pub use comparison::{Comparison, Progress};
+pub use curves::{Chart, Claim, Curve, Point};
 pub use marks::Mark;
 pub use options::{OPTIONS, Options, program_name};
 pub use record::{Engine, Failure, Machine, Record, Row};
