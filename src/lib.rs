@@ -31,8 +31,10 @@ mod workload;
 
 pub use base::error::Error;
 pub use cli::main;
+pub use engine::check::{Cap, Counterexample, Property};
 pub use engine::{Fault, FaultKind};
 pub use experiment::{Algorithm, Catalog, Comparison, Failure, Fidelity, Mark, Options, Results, Summary};
+pub use experiment::{Check, Checked, Examination, Finding, Method, Scope, Verdict};
 pub use measure::{Distribution, Estimate};
 pub use network::{Site, Tree};
 pub use protocol::{Group, Outbox, ProcessId, Protocol, Reach};

@@ -14,6 +14,7 @@ pub enum Purpose {
     Choice,
     Hold,
     Delay,
+    Schedule,
 }
 
 #[derive(Clone, Copy, Debug)]

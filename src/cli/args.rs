@@ -38,6 +38,8 @@ pub struct Cli {
 pub enum Command {
     /// List the algorithms, with their sources, networks and bounds
     List,
+    /// Search small systems, and run random schedules of large ones, for faults
+    Check(super::check::CheckArgs),
     /// Print a completion script for a shell
     Completions { shell: Shell },
 }

@@ -1,6 +1,7 @@
 //! The command line: arguments, progress and exit codes.
 
 mod args;
+mod check;
 mod compare;
 mod list;
 mod terminal;
@@ -19,6 +20,8 @@ enum Status {
     Fault = 1,
     /// Bad input, or a failed write.
     Refused = 2,
+    /// A check hit a cap.
+    Incomplete = 3,
     Interrupted = 130,
 }
 
@@ -41,6 +44,7 @@ fn run(cli: Cli, catalog: &Catalog) -> Result<Status> {
     });
     match cli.command {
         None => compare::run(&cli.compare, catalog),
+        Some(Command::Check(args)) => check::run(&args, catalog),
         Some(Command::List) => list::run(catalog),
         Some(Command::Completions { shell }) => {
             terminal::print(|out| out.write_all(&args::completions(shell)))?;

@@ -23,9 +23,13 @@ pub fn print(document: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<
 
 /// Shows only on a terminal. It has no thread of its own, so it never disturbs a timed trial.
 pub fn progress_bar(trials: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} trials, {eta} left")
+    progress_bar_of(trials, "trials")
+}
+
+pub fn progress_bar_of(count: usize, things: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{bar:40}} {{pos}}/{{len}} {things}, {{eta}} left"))
         .expect("the template is valid");
-    let bar = ProgressBar::new(trials as u64).with_style(style);
+    let bar = ProgressBar::new(count as u64).with_style(style);
     bar.tick();
     bar
 }

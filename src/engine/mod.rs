@@ -1,5 +1,6 @@
 //! The engines that drive a protocol, and the life cycle that they share.
 
+pub mod check;
 mod fault;
 mod philosopher;
 pub mod sim;

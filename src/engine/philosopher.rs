@@ -58,7 +58,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
     pub fn new(trial: &'a Trial<'a>, id: ProcessId, protocol: P) -> Self {
         Self {
             id,
-            patience: message_budget(trial),
+            patience: message_budget(trial.network.n()),
             bytes_sent: 0,
             window: trial.window(),
             protocol,
@@ -235,7 +235,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
         message: &P::Message,
         stage: &mut impl Stage<P::Message>,
     ) -> Step {
-        self.patience = message_budget(self.trial);
+        self.patience = message_budget(self.trial.network.n());
         let entries = stage.in_venue(|venue, _| venue.room.entries());
         if self.entries_seen.replace(entries) == Some(entries) {
             let what = format!(
@@ -263,6 +263,6 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
 }
 
 /// More messages than one process can rightly get between two entries: a few from each other one.
-fn message_budget(trial: &Trial) -> u64 {
-    1_000 + 20 * trial.network.n() as u64
+pub fn message_budget(n: usize) -> u64 {
+    1_000 + 20 * n as u64
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::engine::check::Process;
 use crate::engine::threads::{self, Pace};
 use crate::engine::{Halt, Outcome, Trial, sim};
 use crate::network::Site;
@@ -15,6 +16,8 @@ pub struct Algorithm {
     pub(crate) source: String,
     pub(crate) bounds: String,
     pub(crate) concurrent_occupancy: bool,
+    /// Why it lacks concurrent occupancy, where its paper says that it has it.
+    pub(crate) known_finding: Option<&'static str>,
     pub(crate) engines: Arc<dyn Engines>,
 }
 
@@ -22,6 +25,7 @@ pub struct Algorithm {
 pub trait Engines: Send + Sync {
     fn simulate(&self, trial: &Trial) -> Result<Outcome, Box<Halt>>;
     fn run_on_threads(&self, trial: &Trial, pace: &Pace) -> Result<Outcome, Box<Halt>>;
+    fn process_to_check(&self, site: Site) -> Process;
 }
 
 struct Builder<P>(Box<dyn Fn(Site) -> P + Send + Sync>);
@@ -33,6 +37,10 @@ impl<P: Protocol> Engines for Builder<P> {
 
     fn run_on_threads(&self, trial: &Trial, pace: &Pace) -> Result<Outcome, Box<Halt>> {
         threads::run(trial, &self.0, pace)
+    }
+
+    fn process_to_check(&self, site: Site) -> Process {
+        Process::new(self.0(site))
     }
 }
 
@@ -49,6 +57,7 @@ impl Algorithm {
             source: String::new(),
             bounds: String::new(),
             concurrent_occupancy: false,
+            known_finding: None,
             engines: Arc::new(Builder(Box::new(build))),
         }
     }

@@ -118,8 +118,14 @@ impl Catalog {
 }
 
 fn ra2(name: &str, capturing: Capturing) -> Algorithm {
-    Algorithm::new(name, Everyone, move |site| Ra2::new(site.id(), site.n(), capturing))
-        .bounds("3(n-1) messages, with vectors")
+    let algorithm = Algorithm::new(name, Everyone, move |site| Ra2::new(site.id(), site.n(), capturing))
+        .bounds("3(n-1) messages, with vectors");
+    if capturing == Capturing::Generations(0) {
+        return algorithm.claims_concurrent_occupancy();
+    }
+    let finding = "Joung's Theorem 4.9 claims concurrent occupancy, but Fig. 6 does not have it: a capture \
+        voids an acknowledgment, and the next one comes only when the successor leaves.";
+    Algorithm { known_finding: Some(finding), ..algorithm }
 }
 
 fn tree(name: &str, variant: Variant, authors: &str, bounds: &str) -> Algorithm {

@@ -2,6 +2,7 @@
 
 mod algorithm;
 mod catalog;
+mod check;
 mod comparison;
 mod curves;
 mod marks;
@@ -15,6 +16,7 @@ mod timed;
 
 pub use algorithm::Algorithm;
 pub use catalog::Catalog;
+pub use check::{Check, Checked, Examination, Finding, Method, Scope, Verdict};
 pub use comparison::{Comparison, Progress};
 pub use curves::{Chart, Claim, Curve, Point};
 pub use marks::Mark;

@@ -115,10 +115,15 @@ impl Options {
 
     /// The shell command that runs these options.
     pub(crate) fn command(&self) -> String {
-        let given = OPTIONS
+        program_name() + &self.arguments()
+    }
+
+    /// The options that were given, each after a space.
+    pub(crate) fn arguments(&self) -> String {
+        OPTIONS
             .iter()
-            .filter_map(|spec| Some(format!(" --{} {}", spec.name, shell_word(self.given(spec.name)?))));
-        std::iter::once(program_name()).chain(given).collect()
+            .filter_map(|spec| Some(format!(" --{} {}", spec.name, shell_word(self.given(spec.name)?))))
+            .collect()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Results as documents: a file for each format.
 
+pub mod check;
 mod csv;
 mod hdr;
 mod json;

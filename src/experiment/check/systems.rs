@@ -1,0 +1,126 @@
+//! The systems that a check tries: what the options fix, and what is chosen for the rest.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use rand::RngExt;
+
+use super::outcome::Scope;
+use crate::base::error::Result;
+use crate::base::law::Law;
+use crate::base::random::{Purpose, Seed, Stream};
+use crate::engine::check::{Setting, pick};
+use crate::experiment::options::{Options, within};
+use crate::experiment::record::Engine;
+use crate::experiment::scenario::Scenario;
+use crate::network::{Network, Shape};
+
+const MOST_PROCESSES: usize = 200;
+const MOST_GROUPS_OR_REQUESTS: u32 = 1_000;
+const MOST_PROCESSES_DRAWN: usize = 40;
+/// Between them, these are every rooted tree of up to four processes.
+const SEARCHED_SHAPES: [Shape; 4] = [Shape::Line, Shape::Star, Shape::Binary, Shape::Fork];
+
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub n: usize,
+    pub groups: u32,
+    pub requests: u32,
+}
+
+#[derive(Clone)]
+enum Topology {
+    Shape(Shape),
+    File { path: String, network: Arc<Network> },
+}
+
+/// A field is None, or empty, where the options leave the choice open.
+pub struct Systems {
+    topologies: Vec<Topology>,
+    n: Option<usize>,
+    groups: Option<u32>,
+    requests: Option<u32>,
+    pub seed: u64,
+}
+
+impl Systems {
+    pub fn new(options: &Options) -> Result<Self> {
+        let count = |name, range: RangeInclusive<u32>| {
+            options.given(name).map(|_| options.value(name, within(range))).transpose()
+        };
+        let mut systems = Self {
+            topologies: Vec::new(),
+            n: count("n", 1..=MOST_PROCESSES as u32)?.map(|n| n as usize),
+            groups: count("groups", 1..=MOST_GROUPS_OR_REQUESTS)?,
+            requests: count("requests", 1..=MOST_GROUPS_OR_REQUESTS)?,
+            seed: options.value("seed", within(0..=u64::MAX))?,
+        };
+        if options.given("topology").is_some() {
+            for Scenario { network, setup, .. } in Scenario::all_of(options, Engine::Sim)? {
+                if network.n() > MOST_PROCESSES {
+                    return Err(options.error(
+                        "topology",
+                        format!("a check takes {MOST_PROCESSES} processes at most; use a smaller network"),
+                    ));
+                }
+                systems.topologies.push(match Shape::parse(&setup.topology) {
+                    Some(Ok(shape)) if setup.files_hash.is_none() => Topology::Shape(shape),
+                    _ => Topology::File { path: setup.topology, network: Arc::new(network) },
+                });
+            }
+        }
+        Ok(systems)
+    }
+
+    /// The one size to search, if the options say anything about size.
+    pub fn given_size(&self, default: Size) -> Option<Size> {
+        let has_file = self.topologies.iter().any(|topology| matches!(topology, Topology::File { .. }));
+        (has_file || self.n.is_some() || self.groups.is_some() || self.requests.is_some())
+            .then(|| self.fixed(default))
+    }
+
+    fn fixed(&self, open: Size) -> Size {
+        Size {
+            n: self.n.unwrap_or(open.n),
+            groups: self.groups.unwrap_or(open.groups),
+            requests: self.requests.unwrap_or(open.requests),
+        }
+    }
+
+    /// A system of this size on each topology.
+    pub fn to_search(&self, size: Size) -> Vec<(Scope, Setting)> {
+        let shapes = SEARCHED_SHAPES.map(Topology::Shape);
+        let topologies = if self.topologies.is_empty() { &shapes[..] } else { &self.topologies };
+        topologies.iter().map(|topology| system(topology, size, self.seed)).collect()
+    }
+
+    /// The system of a random schedule, and the stream for its timing. Early ones are small, so
+    /// that the first fault found is among the easiest to read.
+    pub fn drawn(&self, number: u32) -> (Scope, Setting, Stream) {
+        let mut stream = Seed { seed: self.seed, trial: number }.stream(0, Purpose::Schedule);
+        let largest = pick(&mut stream, &[5, 8, 16, MOST_PROCESSES_DRAWN]).min(3 + number as usize / 8);
+        let n = stream.random_range(largest.div_ceil(2)..=largest);
+        let groups = pick(&mut stream, &[1, 2, 2, 2, 3, 3, 5, self.n.unwrap_or(n) as u32]);
+        let size = self.fixed(Size { n, groups, requests: pick(&mut stream, &[1, 2, 4, 8]) });
+        let topology = match self.topologies.len() {
+            0 if stream.random() => Topology::Shape(Shape::Random),
+            0 => Topology::Shape(pick(&mut stream, &SEARCHED_SHAPES)),
+            count => self.topologies[number as usize % count].clone(),
+        };
+        let (scope, setting) = system(&topology, size, stream.random());
+        (scope, setting, stream)
+    }
+}
+
+fn system(topology: &Topology, Size { n, groups, requests }: Size, seed: u64) -> (Scope, Setting) {
+    let (name, network) = match topology {
+        Topology::Shape(shape) => {
+            (shape.to_string(), Arc::new(Network::built_in(*shape, n, Law::constant(1), seed)))
+        }
+        Topology::File { path, network } => (path.clone(), network.clone()),
+    };
+    (
+        Scope { topologies: vec![name], n: network.n(), groups, requests },
+        Setting { network, groups, requests },
+    )
+}

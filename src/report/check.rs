@@ -1,0 +1,177 @@
+//! A check's verdicts and counterexamples, for a terminal or as JSON.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::{Block, Grid, Style};
+use crate::base::error::printable;
+use crate::engine::check::{Cap, Property};
+use crate::experiment::{Checked, Examination, Finding, Method, Scope, Verdict};
+
+pub fn write_json(checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
+    let document =
+        json!({"passed": checked.passed(), "seed": checked.seed, "examinations": checked.examinations});
+    writeln!(out, "{document:#}")
+}
+
+pub fn write_text(checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
+    Style::Text
+        .write(&[searches(checked), schedules(checked)].into_iter().flatten().collect::<Vec<_>>(), out)?;
+    let alone = checked.examinations.iter().all(|other| other.algorithm == checked.examinations[0].algorithm);
+    let mut known = BTreeSet::new();
+    for (algorithm, finding) in first_findings(checked) {
+        let in_full = finding.known.is_some_and(|text| known.insert(text)) || finding.claimed || alone;
+        write_finding(algorithm, finding, in_full, out)?;
+    }
+    writeln!(out)?;
+    Style::Text.write(&conclusion(checked), out)
+}
+
+/// Searches that differ only in their topology share a row.
+fn searches(checked: &Checked) -> Vec<Block> {
+    let mut searches = Vec::new();
+    for examination in &checked.examinations {
+        if let Method::Search { scope, states } = &examination.method {
+            let size = [scope.n.to_string(), scope.groups.to_string(), scope.requests.to_string()];
+            let cells =
+                [&[examination.algorithm.clone()], &size[..], &verdicts(examination, &Property::ALL[..3])]
+                    .concat();
+            searches.push((cells, scope, *states));
+        }
+    }
+    let rows = searches.chunk_by(|one, other| one.0 == other.0).map(|alike| {
+        let mut topologies: Vec<&str> =
+            alike.iter().flat_map(|(_, scope, _)| &scope.topologies).map(String::as_str).collect();
+        topologies.sort_unstable();
+        let mut row = alike[0].0.clone();
+        row.insert(1, topologies.join(","));
+        row.push(alike.iter().map(|(_, _, states)| states).sum::<usize>().to_string());
+        row
+    });
+    let header =
+        [&["algorithm", "topology", "n", "m", "R"], &Property::ALL.map(Property::name)[..3], &["states"]]
+            .concat();
+    table("Every order of steps: n processes, m groups, R requests each".into(), Grid::new(&header, 8, rows))
+}
+
+fn schedules(checked: &Checked) -> Vec<Block> {
+    let rows = checked.examinations.iter().filter_map(|examination| {
+        let Method::Schedules { schedules } = examination.method else { return None };
+        Some(
+            [
+                vec![examination.algorithm.clone()],
+                verdicts(examination, &Property::ALL),
+                vec![schedules.to_string()],
+            ]
+            .concat(),
+        )
+    });
+    let header = [&["algorithm"], &Property::ALL.map(Property::name)[..], &["schedules"]].concat();
+    table(format!("Faults in random schedules, with seed {}", checked.seed), Grid::new(&header, 5, rows))
+}
+
+fn table(heading: String, grid: Grid) -> Vec<Block> {
+    if grid.rows.is_empty() { Vec::new() } else { vec![Block::Heading(heading), Block::Grid(grid)] }
+}
+
+fn verdicts(examination: &Examination, properties: &[Property]) -> Vec<String> {
+    let is_fault = |property| {
+        examination
+            .findings
+            .iter()
+            .any(|finding| finding.claimed && finding.counterexample.property == property)
+    };
+    let word = |property: &Property| match examination.verdicts.get(property) {
+        Some(Verdict::Verified) => "verified",
+        Some(Verdict::NoneFound) => "none found",
+        Some(Verdict::Violated) if is_fault(*property) => "violated",
+        Some(Verdict::Violated) => "violated*",
+        Some(Verdict::Incomplete) => "incomplete",
+        None => "not claimed",
+    };
+    properties.iter().map(word).map(String::from).collect()
+}
+
+/// One for each algorithm and property, from the smallest system; faults last, where they are seen.
+fn first_findings(checked: &Checked) -> Vec<(&str, &Finding)> {
+    let mut seen = BTreeSet::new();
+    let all = checked
+        .examinations
+        .iter()
+        .flat_map(|of| of.findings.iter().map(|finding| (of.algorithm.as_str(), finding)));
+    let mut first: Vec<_> = all
+        .filter(|(algorithm, finding)| seen.insert((*algorithm, finding.counterexample.property)))
+        .collect();
+    first.sort_by_key(|(_, finding)| finding.claimed);
+    first
+}
+
+fn describe(Scope { topologies, n, groups, requests }: &Scope) -> String {
+    format!("{}, n={n}, m={groups}, R={requests}", topologies[0])
+}
+
+/// Steps and commands are not wrapped, so that they can be searched and pasted.
+fn write_finding(algorithm: &str, finding: &Finding, in_full: bool, out: &mut dyn Write) -> io::Result<()> {
+    let Finding { scope, parents, counterexample: run, claimed, known, replay } = finding;
+    let standing = match known {
+        _ if *claimed => "FAULT:",
+        Some(_) => "* Known finding, no fault:",
+        None => "* Not claimed, no fault:",
+    };
+    let mut head = vec![Block::Paragraph(format!(
+        "{standing} {algorithm} violates '{}' on {}.",
+        run.property.name(),
+        describe(scope)
+    ))];
+    head.extend(known.filter(|_| in_full).map(|text| Block::Paragraph(text.into())));
+    writeln!(out)?;
+    Style::Text.write(&head, out)?;
+    if in_full {
+        let links: Vec<String> = parents
+            .iter()
+            .enumerate()
+            .filter_map(|(child, parent)| Some(format!("p{}-p{child}", (*parent)?)))
+            .collect();
+        if !links.is_empty() {
+            writeln!(out, "  The tree, parents first: {}", links.join(" "))?;
+        }
+        if run.steps_left_out > 0 {
+            writeln!(out, "  After {} earlier steps:", run.steps_left_out)?;
+        }
+        for (number, step) in (run.steps_left_out + 1..).zip(&run.steps) {
+            writeln!(out, "  {number:>3}. {step}")?;
+        }
+        writeln!(out, "  Result: {}.", run.conclusion)?;
+        for state in run.states.iter().filter(|_| *claimed) {
+            writeln!(out, "  {state}")?;
+        }
+    }
+    writeln!(out, "  Replay: {}", printable(replay))
+}
+
+fn conclusion(checked: &Checked) -> Vec<Block> {
+    let mut lines = Vec::new();
+    for Examination { algorithm, method, cap, .. } in &checked.examinations {
+        let line = match (method, cap) {
+            (_, None | Some(Cap::Fault)) => continue,
+            (_, Some(Cap::Interrupted)) => "Interrupted.".into(),
+            (Method::Search { scope, .. }, Some(cap)) => {
+                format!("The search of {algorithm} on {} {cap}.", describe(scope))
+            }
+            (Method::Schedules { .. }, Some(_)) => continue,
+        };
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+    lines.push(String::from(if checked.passed() {
+        "PASSED: no fault in these systems and schedules."
+    } else if checked.faults().next().is_some() {
+        "FAILED: a property that the algorithm must have is violated."
+    } else {
+        "INCOMPLETE: no fault so far, but not everything was tried."
+    }));
+    lines.into_iter().map(Block::Paragraph).collect()
+}
