@@ -21,7 +21,7 @@ pub use comparison::{Comparison, Progress};
 pub use curves::{Chart, Claim, Curve, Point};
 pub use marks::Mark;
 pub use options::{OPTIONS, Options, program_name};
-pub use record::{Engine, Failure, Machine, Record, Row};
+pub use record::{Engine, Failure, Machine, Names, Record, Row};
 pub use results::{Results, Trials};
 pub use setup::Setup;
 pub use summary::{Fidelity, Summary};

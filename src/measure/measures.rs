@@ -56,6 +56,33 @@ impl Measure {
         }
     }
 
+    /// Its name in a heading.
+    pub fn title(self) -> &'static str {
+        self.words().0
+    }
+
+    /// What its numbers count. A time's unit is left to whoever shows it.
+    pub fn label(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Throughput => ("Throughput", "entries per second"),
+            Self::Wait => ("Waiting time", "mean waiting time"),
+            Self::Response => ("Response time", "mean response time"),
+            Self::SyncDelay => ("Synchronization delay", "mean synchronization delay"),
+            Self::Messages => ("Messages", "messages per entry"),
+            Self::Hops => ("Hops", "hops per entry"),
+            Self::MessageSize => ("Message size", "bytes per message"),
+            Self::RoundSize => ("Round size", "entries per round"),
+            Self::RoundRate => ("Rounds", "rounds per second"),
+            Self::ForumSwitches => ("Forum switches", "forum switches per request"),
+            Self::Concurrency => ("Concurrency", "processes holding at once"),
+            Self::Fairness => ("Fairness", "Jain's index of mean waits"),
+        }
+    }
+
     pub fn is_time(self) -> bool {
         self.key().ends_with("_ns")
     }

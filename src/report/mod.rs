@@ -3,9 +3,12 @@
 pub mod check;
 mod csv;
 mod hdr;
+mod html;
 mod json;
 mod layout;
+mod plot;
 mod save;
+mod scene;
 mod tables;
 
 use std::io::{self, Write};

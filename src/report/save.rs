@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::{csv, hdr, json};
+use super::scene::Scene;
+use super::{csv, hdr, html, json};
 use crate::base::error::{Error, Result};
 use crate::experiment::{Results, Summary};
 use crate::measure::{Samples, Tally};
@@ -57,7 +58,9 @@ impl Destination {
         if results.records.iter().any(|record| !record.passages.is_empty()) {
             staging.write("passages.csv", |out| csv::write_passages(&results.records, out))?;
         }
-        write_hdr(results, &mut staging)?;
+        let scenes = Scene::all(results, summaries);
+        write_hdr(&scenes, &mut staging)?;
+        html::save(results, &scenes, summaries, &mut staging)?;
         self.check_for_earlier_results()?;
         for name in SAVED {
             let target = self.folder.join(name);
@@ -142,20 +145,13 @@ impl Staging {
 }
 
 /// Files are named by topology and algorithm, and by whatever else differs between scenarios.
-fn write_hdr(results: &Results, staging: &mut Staging) -> Result<()> {
-    let tables = results.tables();
-    let settings: Vec<_> = tables.iter().map(|table| table[0].row.scenario.values()).collect();
-    let varies = |setting: &&(&str, String)| {
-        setting.0 != "topology" && !settings.iter().all(|other| other.contains(setting))
-    };
-    for (table, own) in tables.iter().zip(&settings) {
-        let topology =
-            Path::new(&table[0].row.scenario.topology).file_stem().unwrap_or_default().to_string_lossy();
-        let differences: String =
-            own.iter().filter(varies).map(|(name, value)| format!(" {name} {value}")).collect();
-        for trials in table {
-            let stem =
-                staging.unique_name("hdr", &format!("{topology} {}{differences}", trials.row.algorithm));
+fn write_hdr(scenes: &[Scene], staging: &mut Staging) -> Result<()> {
+    for scene in scenes {
+        for trials in &scene.trials {
+            let stem = staging.unique_name(
+                "hdr",
+                &format!("{} {}{}", scene.topology, trials.row.algorithm, scene.suffix()),
+            );
             let measures: [(&str, fn(&Tally) -> &Samples); 2] =
                 [("wait", |tally| &tally.wait), ("sync-delay", |tally| &tally.sync_delay)];
             for (measure, samples) in measures {

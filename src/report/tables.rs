@@ -63,7 +63,7 @@ fn heading(table: &[Summary]) -> Vec<Block> {
     std::iter::once(Block::Heading(title)).chain(lines.map(Block::Paragraph)).collect()
 }
 
-fn name(summary: &Summary) -> String {
+pub fn name(summary: &Summary) -> String {
     let sign = if summary.violations > 0 {
         " FAILED"
     } else if summary.marks.is_empty() {
@@ -78,7 +78,7 @@ fn time(nanos: Option<u64>) -> String {
     nanos.map_or(UNDEFINED.into(), |nanos| rounded(nanos as f64))
 }
 
-fn with_interval(estimate: Estimate, show: fn(f64) -> String) -> String {
+pub fn with_interval(estimate: Estimate, show: fn(f64) -> String) -> String {
     match estimate {
         Estimate { mean: Some(mean), ci95: Some(ci95) } if mean > 0.0 => {
             let percent = 100.0 * ci95 / mean;

@@ -1,0 +1,144 @@
+//! `report.html`: one page with its plots inside it, and no script.
+
+mod overview;
+mod winners;
+
+use askama::Template;
+use indexmap::IndexMap;
+
+use super::layout::Block;
+use super::plot::{self, Album, Palette, Plot, legible};
+use super::save::Staging;
+use super::scene::Scene;
+use super::tables;
+use crate::base::error::Result;
+use crate::experiment::{Claim, Results, Summary};
+use overview::counted;
+use winners::{Leads, Standing};
+
+/// A run with more scenarios than this shows only its first, middle and last in detail.
+const MOST_DETAILED: usize = 8;
+const MOST_LISTED: usize = 300;
+const MOST_FAILURES: usize = 5;
+/// Once the page holds so many bytes of plots, it only links to the others.
+const PLOT_BYTES: usize = 1_500_000;
+
+/// A plot that has been saved.
+struct Figure {
+    /// Without the extension.
+    path: String,
+    svg: String,
+}
+
+struct Gallery {
+    heading: String,
+    guide: &'static str,
+    figures: Vec<Figure>,
+    /// The paths of the plots that the page has no room for.
+    linked: Vec<String>,
+}
+
+struct Detail {
+    title: String,
+    tables: Vec<Block>,
+    galleries: Vec<Gallery>,
+}
+
+#[derive(Template)]
+#[template(path = "report.html", whitespace = "minimize")]
+struct Page<'a> {
+    title: String,
+    version: &'a str,
+    settings: Vec<(&'static str, String)>,
+    failures: Vec<String>,
+    warnings: Vec<String>,
+    scenarios: Vec<Leads>,
+    standings: Vec<Standing>,
+    claims: Vec<Claim>,
+    curves: Vec<Gallery>,
+    shapes: Option<Gallery>,
+    shape_sets_left_out: usize,
+    details: Vec<Detail>,
+    harness_error: Vec<(&'static str, String)>,
+    command: String,
+    machines: Vec<String>,
+}
+
+/// Saves plots, and keeps the page within its size.
+struct Curator<'a> {
+    staging: &'a mut Staging,
+    bytes: usize,
+}
+
+impl Curator<'_> {
+    fn hang(&mut self, Album { heading, guide, plots }: Album) -> Result<Gallery> {
+        let mut gallery =
+            Gallery { heading: legible(&heading), guide, figures: Vec::new(), linked: Vec::new() };
+        for Plot { name, svg, data } in plots {
+            let path = self.staging.unique_name("plots", &name);
+            self.staging.write(&format!("{path}.svg"), |out| writeln!(out, "{svg}"))?;
+            self.staging.write(&format!("{path}.csv"), |out| data.write(out))?;
+            self.bytes += svg.len();
+            match self.bytes <= PLOT_BYTES {
+                true => gallery.figures.push(Figure { path, svg }),
+                false => gallery.linked.push(path),
+            }
+        }
+        Ok(gallery)
+    }
+
+    fn detail(&mut self, results: &Results, scene: &Scene, palette: &Palette) -> Result<Detail> {
+        let albums = plot::of_scenario(scene, palette).into_iter();
+        Ok(Detail {
+            title: legible(&scene.title()),
+            tables: tables::of(results, scene.summaries),
+            galleries: albums.map(|album| self.hang(album)).collect::<Result<_>>()?,
+        })
+    }
+}
+
+fn curves(results: &Results, palette: &Palette) -> Vec<Album> {
+    let mut figures: IndexMap<String, Vec<Plot>> = IndexMap::new();
+    for chart in results.curves() {
+        figures.entry(chart.figure.clone()).or_default().push(plot::of_chart(&chart, palette));
+    }
+    figures.into_iter().map(|(heading, plots)| Album { heading, guide: "", plots }).collect()
+}
+
+fn detailed<'a>(scenes: &'a [Scene<'a>]) -> Vec<&'a Scene<'a>> {
+    match scenes.len() {
+        count if count <= MOST_DETAILED => scenes.iter().collect(),
+        count => vec![&scenes[0], &scenes[count / 2], &scenes[count - 1]],
+    }
+}
+
+/// Writes `report.html`, and its plots into `plots/`.
+pub fn save(results: &Results, scenes: &[Scene], summaries: &[Summary], staging: &mut Staging) -> Result<()> {
+    let palette = Palette::of(summaries.iter().map(|summary| summary.algorithm.as_str()));
+    let mut curator = Curator { staging, bytes: 0 };
+    let curves =
+        curves(results, &palette).into_iter().map(|album| curator.hang(album)).collect::<Result<_>>()?;
+    let (plots, shape_sets_left_out) = plot::of_shapes(scenes, &palette);
+    let shapes = (!plots.is_empty()).then_some(Album { heading: String::new(), guide: "", plots });
+    let shapes = shapes.map(|album| curator.hang(album)).transpose()?;
+    let details = detailed(scenes).into_iter().map(|scene| curator.detail(results, scene, &palette));
+    let scenarios: Vec<Leads> = scenes.iter().map(|scene| Leads::of(scene, &palette)).collect();
+    let page = Page {
+        title: overview::title(scenes),
+        version: &results.version,
+        settings: overview::common_settings(scenes),
+        failures: results.failures.iter().map(ToString::to_string).collect(),
+        warnings: overview::warnings(results, scenes),
+        standings: Standing::all(&scenarios),
+        scenarios,
+        claims: results.claims(),
+        curves,
+        shapes,
+        shape_sets_left_out,
+        details: details.collect::<Result<_>>()?,
+        harness_error: overview::harness_error(summaries),
+        command: results.command.clone(),
+        machines: overview::machines(results, summaries),
+    };
+    staging.write("report.html", |out| page.write_into(out))
+}

@@ -1,0 +1,72 @@
+//! Curves over a numeric axis.
+
+use super::axis::{Area, Axis, ends};
+use super::canvas::{Canvas, Key, MARGIN, WIDTH, marker, move_to, segment, tenths};
+use super::style::Style;
+use crate::measure::Estimate;
+
+const HEIGHT: f64 = 220.0;
+/// More markers than this would hide their line.
+const MOST_MARKERS: usize = 14;
+
+pub struct Line<'a> {
+    pub label: &'a str,
+    pub style: Style,
+    /// In ascending order of x.
+    pub points: Vec<(f64, Estimate)>,
+}
+
+pub struct Lines<'a> {
+    pub x: Axis,
+    pub y: Axis,
+    pub lines: Vec<Line<'a>>,
+    /// A level to rule across, such as 1 for ratios.
+    pub reference: Option<f64>,
+}
+
+impl Lines<'_> {
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let area = self.y.draw_upright(canvas, HEIGHT, WIDTH - MARGIN - self.x.overhang());
+        self.x.draw_below(canvas, area);
+        if let Some(level) = self.reference {
+            let y = area.y(&self.y, level);
+            canvas.stroke(segment((area.left, y), (area.right, y)), "#777", 0.8);
+        }
+        for (number, line) in self.lines.iter().enumerate() {
+            self.draw_line(canvas, area, line, number);
+        }
+        canvas.legend(&self.lines.iter().map(|line| (Key::Line(line.style), line.label)).collect::<Vec<_>>());
+    }
+
+    fn draw_line(&self, canvas: &mut Canvas, area: Area, line: &Line, number: usize) {
+        let (mut path, mut whiskers, mut centres) = (String::new(), String::new(), Vec::new());
+        let mut is_joined = false;
+        for (x, estimate) in &line.points {
+            // An undefined value breaks the line, so that it cannot be read as measured.
+            let Some(mean) = estimate.mean.filter(|mean| self.y.holds(*mean)) else {
+                is_joined = false;
+                continue;
+            };
+            let (x, y) = (area.x(&self.x, *x), area.y(&self.y, mean));
+            path += &if is_joined { format!(" {} {}", tenths(x), tenths(y)) } else { move_to(x, y) };
+            is_joined = true;
+            centres.push((x, y));
+            if let Some((low, high)) = ends(*estimate).filter(|(low, high)| low < high) {
+                whiskers += &segment((x, area.y(&self.y, low)), (x, area.y(&self.y, high)));
+                for y in
+                    [low, high].into_iter().filter(|end| self.y.holds(*end)).map(|end| area.y(&self.y, end))
+                {
+                    whiskers += &segment((x - 3.0, y), (x + 3.0, y));
+                }
+            }
+        }
+        if centres.is_empty() {
+            return;
+        }
+        canvas.stroke(whiskers, line.style.colour, 0.9);
+        canvas.line(path, line.style);
+        let stride = if centres.len() <= MOST_MARKERS { 1 } else { centres.len().div_ceil(MOST_MARKERS / 2) };
+        // Staggered, so that curves which coincide each show some of theirs.
+        canvas.add(marker(line.style, centres.into_iter().skip(number % stride).step_by(stride)));
+    }
+}

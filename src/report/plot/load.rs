@@ -1,0 +1,109 @@
+//! How the work of handling messages is spread over the processes.
+
+use super::draw::axis::Quantity;
+use super::draw::canvas::{Anchor, Canvas, FONT, LINE, MARGIN};
+use super::draw::text::fit;
+use super::draw::tree::{TreeLayout, disc};
+use super::scenario::Studio;
+use super::{Cell, Data, Plot};
+use crate::base::time::three_digits;
+use crate::experiment::{Record, Trials};
+use crate::measure::{Estimate, Series, Weighted};
+
+/// The messages that a process handled for each entry, whoever made it.
+fn per_entry(trials: &Trials, process: usize) -> Estimate {
+    let of = |record: &Record| {
+        Weighted::quotient(*record.tally.load.get(process)? as f64, record.tally.entries as f64)
+    };
+    trials.records.iter().map(|record| (record.trial, of(record))).collect::<Series>().estimate()
+}
+
+fn busiest(trials: &Trials) -> usize {
+    let total = |process: &usize| {
+        trials.records.iter().filter_map(|record| record.tally.load.get(*process)).sum::<u64>()
+    };
+    let processes = trials.records.first().map_or(0, |record| record.tally.load.len());
+    (0..processes).rev().max_by_key(total).unwrap_or(0)
+}
+
+pub fn plots(studio: &Studio) -> Vec<Plot> {
+    let peaks: Vec<_> = studio.scene.trials.iter().map(|trials| per_entry(trials, busiest(trials))).collect();
+    let quantity = Quantity { label: "messages handled per entry", is_time: false };
+    let mut plots = vec![studio.bars("Busiest process", quantity, &peaks)];
+    plots.extend(trees(studio).unwrap_or_default());
+    plots
+}
+
+struct Load<'a> {
+    trials: &'a Trials<'a>,
+    by_process: Vec<Estimate>,
+    total: f64,
+}
+
+impl<'a> Load<'a> {
+    fn of(trials: &'a Trials, n: usize) -> Option<Self> {
+        let by_process: Vec<_> = (0..n).map(|process| per_entry(trials, process)).collect();
+        let total = by_process.iter().map(|load| load.mean).sum::<Option<f64>>()?;
+        Some(Self { trials, by_process, total })
+    }
+
+    fn share(&self, per_entry: f64) -> f64 {
+        if self.total > 0.0 { per_entry / self.total } else { 0.0 }
+    }
+
+    fn shares(&self) -> Vec<f64> {
+        self.by_process.iter().map(|load| self.share(load.mean.unwrap_or(0.0))).collect()
+    }
+
+    /// The legend: the largest disc and an average one.
+    fn draw_key(&self, canvas: &mut Canvas, scale: f64, colour: &str) {
+        if self.total == 0.0 {
+            return canvas.remark("No message was sent.");
+        }
+        let process = busiest(self.trials);
+        let name = fit(&self.trials.records[0].names.process(process), FONT, 110.0);
+        let peak = per_entry(self.trials, process).mean.unwrap_or(0.0);
+        let radius = |per_entry| scale * self.share(per_entry).sqrt();
+        let widest = radius(peak).max(4.0);
+        for (what, load) in
+            [(format!("busiest ({name})"), peak), ("mean".into(), self.total / self.by_process.len() as f64)]
+        {
+            let height = (2.0 * radius(load) + 3.0).max(LINE + 1.0);
+            let middle = canvas.top + height / 2.0;
+            canvas.fill(disc((MARGIN + widest, middle), radius(load)), colour);
+            let text = format!("{what}: {} per entry, {:.1}%", three_digits(load), 100.0 * self.share(load));
+            canvas.text(MARGIN + 2.0 * widest + 6.0, middle, Anchor::Start, &text);
+            canvas.top += height;
+        }
+    }
+}
+
+fn trees(studio: &Studio) -> Option<Vec<Plot>> {
+    let mut records = studio.scene.trials.iter().flat_map(|trials| &trials.records);
+    let Record { tree, names, .. } = records.find(|record| !record.tree.is_empty())?;
+    let layout = TreeLayout::of(tree)?;
+    let loads: Vec<Load> =
+        studio.scene.trials.iter().filter_map(|trials| Load::of(trials, tree.len())).collect();
+    let scale = loads.iter().map(|load| layout.largest_scale(&load.shares())).fold(f64::MAX, f64::min);
+    let plot = |load: &Load| {
+        let algorithm = &load.trials.row.algorithm;
+        let colour = studio.palette.colour(algorithm);
+        let mut canvas = studio.canvas(&format!("Messages handled: {algorithm}"));
+        let radii: Vec<f64> = load.shares().into_iter().map(|share| scale * share.sqrt()).collect();
+        layout.draw(&mut canvas, &radii, colour, |process| names.process(process));
+        load.draw_key(&mut canvas, scale, colour);
+        let mut data = Data::with_columns(&["process", "parent", "messages_per_entry", "ci95"]);
+        for (process, (parent, load)) in tree.iter().zip(&load.by_process).enumerate() {
+            let (name, parent) =
+                (names.process(process), parent.map(|parent| names.process(parent)).unwrap_or_default());
+            data.add(&[
+                Cell::Text(&name),
+                Cell::Text(&parent),
+                Cell::Number(load.mean),
+                Cell::Number(load.ci95),
+            ]);
+        }
+        studio.plot(&format!("load {algorithm}"), canvas, data)
+    };
+    Some(loads.iter().map(plot).collect())
+}

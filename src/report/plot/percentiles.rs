@@ -1,0 +1,87 @@
+//! HdrHistogram's percentile curves: each further nine gets as much room as the one before.
+
+use super::draw::axis::{Axis, Quantity};
+use super::draw::lines::{Line, Lines};
+use super::scenario::Studio;
+use super::{Cell, Data, Plot};
+use crate::experiment::Record;
+use crate::measure::{Estimate, Samples};
+
+const STEPS_PER_NINE: f64 = 12.0;
+
+fn quantile(nines: f64) -> f64 {
+    1.0 - 10f64.powf(-nines)
+}
+
+/// The time at each step. The curve ends where no sample would be left above it.
+fn curve(trials: &[&Samples]) -> Vec<(f64, Estimate)> {
+    let histogram = Samples::merged(trials.iter().copied());
+    let Some(max) = trials.iter().filter(|samples| samples.count > 0).map(|samples| samples.max).max() else {
+        return Vec::new();
+    };
+    let steps = 0..=((histogram.len() as f64).log10() * STEPS_PER_NINE) as u32;
+    let time = |nines| Estimate {
+        mean: Some(histogram.value_at_quantile(quantile(nines)).min(max) as f64),
+        ci95: None,
+    };
+    steps.map(|step| f64::from(step) / STEPS_PER_NINE).map(|nines| (nines, time(nines))).collect()
+}
+
+fn percentile_axis(most_nines: f64) -> Axis {
+    let text =
+        |nines: u32| format!("{:.*}%", nines.saturating_sub(2) as usize, 100.0 * quantile(nines.into()));
+    let end = most_nines.max(1.0) * 1.02;
+    let mut ticks: Vec<_> = (0..=end as u32).map(|nines| (f64::from(nines), text(nines))).collect();
+    if end < 3.5 {
+        ticks.insert(1, (2f64.log10(), "50%".into()));
+    }
+    Axis::with_ticks("percentile", 0.0, end, ticks)
+}
+
+pub fn plot(studio: &Studio, title: &str, samples: impl Fn(&Record) -> Option<&Samples>) -> Plot {
+    let mut data = Data::with_columns(&["algorithm", "percentile", "value_ns"]);
+    let (mut lines, mut unsampled) = (Vec::new(), Vec::new());
+    for (trials, label) in studio.scene.trials.iter().zip(&studio.labels) {
+        let algorithm = &trials.row.algorithm;
+        let points = curve(&trials.records.iter().filter_map(|record| samples(record)).collect::<Vec<_>>());
+        for (nines, time) in &points {
+            let percentile = (quantile(*nines) * 1e12).round() / 1e10;
+            data.add(&[Cell::Text(algorithm), Cell::Number(Some(percentile)), Cell::Number(time.mean)]);
+        }
+        match points.is_empty() {
+            true => unsampled.push(algorithm.as_str()),
+            false => lines.push(Line { label, style: studio.palette.style(algorithm), points }),
+        }
+    }
+    // The few shortest times would stretch a logarithmic axis over many empty decades.
+    let upper_halves = lines.iter().flat_map(|line| &line.points[line.points.len().min(4) - 1..]);
+    let label = title.to_lowercase();
+    let y = Axis::of_estimates(
+        Quantity { label: &label, is_time: true },
+        upper_halves.clone().map(|point| point.1),
+    );
+    let x = percentile_axis(upper_halves.map(|point| point.0).fold(0.0, f64::max));
+    let mut canvas = studio.canvas(&format!("{title} by percentile"));
+    Lines { x, y, lines, reference: None }.draw(&mut canvas);
+    if !unsampled.is_empty() {
+        canvas.remark(&format!("No samples: {}.", unsampled.join(", ")));
+    }
+    studio.finish(&format!("{label} percentiles"), canvas, data)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::measure::Recorder;
+
+    #[test]
+    fn the_curve_passes_through_the_percentiles_and_ends_with_the_samples() {
+        let mut recorder = Recorder::new();
+        (1..=2_000).for_each(|time| recorder.record(time));
+        let points = curve(&[&recorder.finish()]);
+        let at = |nines| points.iter().find(|point| point.0 == nines).and_then(|point| point.1.mean);
+        assert_eq!([0.0, 1.0, 2.0, 3.0].map(at), [1.0, 1_800.0, 1_980.0, 1_998.0].map(Some));
+        assert_eq!(at(4.0), None);
+        assert_eq!(curve(&[&Samples::default()]), []);
+    }
+}
