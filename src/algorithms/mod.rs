@@ -2,6 +2,8 @@
 
 mod desk;
 mod joung;
+#[cfg(test)]
+mod planted;
 mod raymond;
 mod tree;
 

@@ -59,3 +59,23 @@ impl Protocol for Central {
         usize::from(matches!(message, Message::Request(_)))
     }
 }
+
+#[cfg(test)]
+mod planted_mistakes {
+    use super::*;
+    use crate::algorithms::planted::{Event, Suspect};
+    use crate::{Property, Reach};
+
+    #[test]
+    fn latecomers_who_always_join_starve_another_group() {
+        let suspect = Suspect::new(Reach::Everyone, Central::new, |process, event, out| match event {
+            Event::Message(from, Message::Request(group)) if process.current == Some(group) => {
+                process.desk.admitted += 1;
+                out.send(from, Message::Admit);
+            }
+            _ => event.reach(process, out),
+        });
+        assert_eq!(suspect.searched(), None);
+        assert_eq!(suspect.scheduled(), Some(Property::NoStarvation));
+    }
+}

@@ -93,3 +93,40 @@ impl Protocol for RicartAgrawala {
         }
     }
 }
+
+#[cfg(test)]
+mod planted_mistakes {
+    use super::*;
+    use crate::algorithms::planted::{Event, Mistake, Suspect};
+    use crate::{Property, Reach};
+
+    fn ra1(mistake: Mistake<RicartAgrawala>) -> Suspect {
+        Suspect::new(
+            Reach::Everyone,
+            |site| RicartAgrawala::new(site.id(), site.n(), Sharing::WithinGroup),
+            mistake,
+        )
+    }
+
+    #[test]
+    fn a_clock_that_ignores_requests_lets_two_groups_in() {
+        let suspect = ra1(|process, event, out| {
+            let before = matches!(event, Event::Message(..)).then_some(process.sequence);
+            event.reach(process, out);
+            process.sequence = before.unwrap_or(process.sequence);
+        });
+        assert_eq!(suspect.searched(), Some(Property::Safety));
+        assert_eq!(suspect.scheduled(), Some(Property::Safety));
+    }
+
+    #[test]
+    fn deferring_ones_own_group_ends_concurrent_occupancy() {
+        let suspect = ra1(|process, event, out| {
+            process.sharing = Sharing::Never;
+            event.reach(process, out);
+        });
+        let suspect = suspect.claims_concurrent_occupancy();
+        assert_eq!(suspect.searched(), Some(Property::ConcurrentOccupancy));
+        assert_eq!(suspect.scheduled(), Some(Property::ConcurrentOccupancy));
+    }
+}

@@ -274,3 +274,6 @@ impl Protocol for Ra2 {
         self.n() + beside_the_vector
     }
 }
+
+#[cfg(test)]
+mod planted_mistakes;

@@ -215,3 +215,6 @@ impl Protocol for TreeProcess {
         }
     }
 }
+
+#[cfg(test)]
+mod planted_mistakes;

@@ -25,10 +25,11 @@ const DEFAULT_SIZE: Size = Size { n: 3, groups: 2, requests: 1 };
 const SMALL_SIZES: [Size; 2] = [Size { n: 2, groups: 2, requests: 2 }, DEFAULT_SIZE];
 /// Each is searched by default if no small system has more states than this. That foretells, with
 /// room to spare, that the search will end within seconds.
-const LARGER_SIZES: [(Size, usize); 3] = [
-    (Size { groups: 3, ..DEFAULT_SIZE }, 100_000),
-    (Size { requests: 2, ..DEFAULT_SIZE }, 3_000),
-    (Size { n: 4, ..DEFAULT_SIZE }, 3_000),
+const LARGER_SIZES: [(Size, usize); 4] = [
+    (Size { groups: 3, ..DEFAULT_SIZE }, 200_000),
+    (Size { requests: 2, ..DEFAULT_SIZE }, 25_000),
+    (Size { n: 4, ..DEFAULT_SIZE }, 5_000),
+    (Size { n: 4, groups: 3, requests: 1 }, 3_000),
 ];
 
 const STEPS_SHOWN: u64 = 30;

@@ -1,0 +1,56 @@
+//! Mistakes in the tree algorithms that the checks must catch.
+
+use super::{Message, TreeProcess, Variant};
+use crate::algorithms::planted::{Event, Mistake, Suspect};
+use crate::{Property, Reach};
+
+fn gamma(mistake: Mistake<TreeProcess>) -> Suspect {
+    Suspect::new(Reach::TreeNeighbours, |site| TreeProcess::new(site, Variant::Gamma), mistake)
+}
+
+fn optimal(mistake: Mistake<TreeProcess>) -> Suspect {
+    Suspect::new(Reach::TreeNeighbours, |site| TreeProcess::new(site, Variant::Optimal), mistake)
+}
+
+#[test]
+fn a_request_from_the_parent_that_is_not_ignored_is_caught() {
+    let mistake: Mistake<TreeProcess> = |process, event, out| match event {
+        Event::Message(from, Message::Request(group)) if Some(from) == process.parent => {
+            if process.askers.record(group, from) {
+                out.send(from, Message::Request(group));
+            }
+        }
+        _ => event.reach(process, out),
+    };
+    for suspect in [gamma(mistake), optimal(mistake)] {
+        assert!(suspect.searched().is_some());
+        assert!(suspect.scheduled().is_some());
+    }
+}
+
+#[test]
+fn a_done_from_a_process_that_is_still_inside_lets_two_groups_in() {
+    let suspect = gamma(|process, event, out| {
+        process.inside &= !matches!(event, Event::Message(_, Message::Close));
+        event.reach(process, out);
+    });
+    assert_eq!(suspect.searched(), Some(Property::Safety));
+    assert_eq!(suspect.scheduled(), Some(Property::Safety));
+}
+
+/// The next root must wait for the Done of the side that the Root came from.
+#[test]
+fn a_root_message_that_creates_no_debt_is_caught() {
+    let suspect = optimal(|process, event, out| {
+        let sender = match event {
+            Event::Message(from, Message::Root(_)) => Some(from),
+            _ => None,
+        };
+        event.reach(process, out);
+        if let Some(sender) = sender {
+            Event::Message(sender, Message::Done).reach(process, out);
+        }
+    });
+    assert_eq!(suspect.searched(), Some(Property::Safety));
+    assert_eq!(suspect.scheduled(), Some(Property::Safety));
+}
