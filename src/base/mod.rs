@@ -5,4 +5,5 @@ pub mod interrupt;
 pub mod law;
 pub mod limits;
 pub mod random;
+pub mod table;
 pub mod time;

@@ -15,8 +15,8 @@ const UNITS: [(&str, Nanos); 4] = [("s", SECOND), ("ms", MILLISECOND), ("us", MI
 /// Reads `0`, `2ms`, `0.04 s` or `1h 30min`.
 pub fn parse(text: &str) -> Result<Nanos, String> {
     let text = text.trim();
-    let (number, rest) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
-    match (number.trim().parse::<f64>(), unit(rest)) {
+    let (number, rest) = split_unit(text);
+    match (number.parse::<f64>(), unit(rest)) {
         (Ok(count), Some(unit)) => times(count, unit),
         (Ok(count), None) if rest.is_empty() => match times(count, 1)? {
             _ if count == 0.0 => Ok(0),
@@ -29,6 +29,12 @@ pub fn parse(text: &str) -> Result<Nanos, String> {
             _ => Err(format!("{} is not a time; write one such as 200us, 2ms or 1.5s", quoted(text))),
         },
     }
+}
+
+/// What stands before the final letters, and those letters.
+pub fn split_unit(text: &str) -> (&str, &str) {
+    let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    (number.trim_end(), unit)
 }
 
 /// What one `ms`, `seconds` or the like is worth. `M` would be months, which nobody means.

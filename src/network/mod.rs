@@ -1,5 +1,6 @@
 //! The physical network: who is linked to whom, and how long a message takes.
 
+mod edges;
 mod graph;
 mod port;
 mod routes;
@@ -11,6 +12,7 @@ use std::sync::OnceLock;
 
 use crate::base::law::Law;
 use crate::protocol::ProcessId;
+pub use edges::Edges;
 use graph::Graph;
 pub use port::{Port, Traffic};
 use routes::Routes;

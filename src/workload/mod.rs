@@ -10,7 +10,7 @@ use crate::base::law::Law;
 use crate::base::time::Nanos;
 pub use choice::Choice;
 pub use requests::{Request, Requests};
-pub use trace::Trace;
+pub use trace::{ColumnMap, Log, Moment, Stretch, Trace};
 
 #[derive(Clone)]
 pub struct Workload {

@@ -1,0 +1,208 @@
+//! A user's own network, from a file with a link on each line.
+
+use std::path::Path;
+
+use indexmap::map::Entry;
+use indexmap::{IndexMap, IndexSet};
+
+use super::Network;
+use super::graph::Graph;
+use crate::base::error::{Error, Result, quoted};
+use crate::base::law::Law;
+use crate::base::limits;
+use crate::base::table::{Decimals, Dialect, Heading, Table};
+use crate::base::time::{self, Nanos};
+use crate::protocol::ProcessId;
+
+const END_HEADINGS: [[&str; 2]; 7] = [
+    ["from", "to"],
+    ["source", "target"],
+    ["source", "destination"],
+    ["src", "dst"],
+    ["parent", "child"],
+    ["node1", "node2"],
+    ["process1", "process2"],
+];
+const DELAY_HEADINGS: [&str; 2] = ["delay", "latency"];
+
+pub struct Edges {
+    pub network: Network,
+    /// In order of first mention.
+    pub names: Vec<String>,
+    /// Whether any link takes the default delay.
+    pub uses_default_delay: bool,
+    /// Every link, in one spelling.
+    pub content: String,
+    pub notes: Vec<String>,
+}
+
+struct Columns {
+    ends: [usize; 2],
+    delay: Option<usize>,
+    unit: Option<Nanos>,
+}
+
+impl Columns {
+    const WITHOUT_HEADER: Self = Self { ends: [0, 1], delay: Some(2), unit: None };
+
+    /// None if the row is no header.
+    fn of(cells: &[impl AsRef<str>]) -> Option<Self> {
+        let headings: Vec<Heading> = cells.iter().map(|cell| Heading::new(cell.as_ref())).collect();
+        let find = |name: &str| headings.iter().position(|heading| heading.name == name);
+        let delay = DELAY_HEADINGS.into_iter().find_map(find);
+        let named_ends = END_HEADINGS.iter().find_map(|[a, b]| Some([find(a)?, find(b)?]));
+        // Beside a column of delays, two others can only be the ends.
+        let others: Vec<usize> = (0..cells.len())
+            .filter(|column| Some(*column) != delay && !headings[*column].name.is_empty())
+            .collect();
+        let ends = named_ends.or(delay.and(others.try_into().ok()))?;
+        Some(Self { ends, delay, unit: delay.and_then(|column| headings[column].unit) })
+    }
+
+    fn law(&self, cell: &str, decimals: &mut Decimals) -> Result<Law, String> {
+        let text = decimals.with_points(cell)?;
+        match (text.parse::<f64>(), self.unit) {
+            (Ok(count), Some(unit)) => time::times(count, unit).map(Law::constant),
+            (Ok(count), None) if count > 0.0 => Err(format!(
+                "the delay {} has no unit; write {text}ms, or add the header from,to,delay_ms",
+                quoted(cell)
+            )),
+            _ => text.parse().map_err(|cause| format!("the delay {}: {cause}", quoted(cell))),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Links {
+    names: IndexSet<String>,
+    /// By process.
+    first_lines: Vec<u64>,
+    /// Each with its own law, if it has one, and its line.
+    laws: IndexMap<(ProcessId, ProcessId), (Option<Law>, u64)>,
+}
+
+impl Links {
+    fn add(&mut self, ends: [&str; 2], law: Option<Law>, line: u64) -> Result<(), String> {
+        if ends.iter().any(|name| name.is_empty() || name.contains('\n')) {
+            return Err("a link needs two names, as in paris,london; start a title or a remark with #".into());
+        }
+        let [a, b] = ends.map(|name| self.names.insert_full(name.into()).0);
+        self.first_lines.resize(self.names.len(), line);
+        if a == b {
+            return Err(format!("{} is linked to itself; remove the line", quoted(ends[0])));
+        }
+        if self.names.len() > limits::PROCESSES {
+            return Err(format!("there are more processes than the limit of {}", limits::PROCESSES));
+        }
+        match self.laws.entry((a.min(b), a.max(b))) {
+            Entry::Occupied(earlier) if earlier.get().0 != law => {
+                let [a, b] = ends.map(quoted);
+                Err(format!(
+                    "the link between {a} and {b} has another delay on line {}; a link has one delay, both ways",
+                    earlier.get().1
+                ))
+            }
+            entry => {
+                entry.or_insert((law, line));
+                Ok(())
+            }
+        }
+    }
+
+    fn connected_graph(&self, path: &Path, default_delay: Law) -> Result<Graph> {
+        let n = self.names.len();
+        if n == 0 {
+            return Err(Error::in_file(
+                path,
+                "there are no links; write one on each line, as in paris,london",
+            ));
+        }
+        let graph =
+            Graph::new(n, self.laws.iter().map(|((a, b), (law, _))| (*a, *b, law.unwrap_or(default_delay))));
+        let previous = graph.paths_from(0).previous;
+        let apart: Vec<ProcessId> = (1..n).filter(|process| previous[*process].is_none()).collect();
+        if let Some(first) = apart.first() {
+            let shown: Vec<String> =
+                apart.iter().take(5).map(|process| quoted(&self.names[*process])).collect();
+            let more = if apart.len() > shown.len() {
+                format!(" and {} more", apart.len() - shown.len())
+            } else {
+                String::new()
+            };
+            let root = quoted(&self.names[0]);
+            let cause = format!(
+                "{}{more} cannot be reached from {root}; add a link, or if the first line is a header, write it as from,to",
+                shown.join(", ")
+            );
+            return Err(Error::at_line(path, self.first_lines[*first], cause));
+        }
+        if !graph.is_tree() && n > limits::ROUTED_PROCESSES {
+            return Err(Error::in_file(
+                path,
+                format!(
+                    "a graph with cycles may have {} processes, not {n}; give a spanning tree",
+                    limits::ROUTED_PROCESSES
+                ),
+            ));
+        }
+        Ok(graph)
+    }
+}
+
+impl Edges {
+    pub fn read(path: &Path, default_delay: Law) -> Result<Self> {
+        let mut table =
+            Table::open(path, Dialect { typed: true, is_header: &|cells| Columns::of(cells).is_some() })?;
+        let columns = Columns::of(&table.header).unwrap_or(Columns::WITHOUT_HEADER);
+        let (mut links, mut decimals) = (Links::default(), table.decimals());
+        let mut notes = Vec::from_iter(table.note.take());
+        if let (None, Some(unread)) = (
+            columns.delay,
+            (0..table.header.len())
+                .find(|column| !columns.ends.contains(column) && !table.header[*column].is_empty()),
+        ) {
+            notes.push(format!(
+                "{}: the column {} is not read; name it delay if it holds delays",
+                path.display(),
+                quoted(&table.header[unread])
+            ));
+        }
+        while table.advance()? {
+            let cells = table.cells();
+            let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
+            let delay = match columns.delay {
+                // The last column may hold spaces, as in `exp:2 ms`.
+                Some(column) if table.is_separated_by_spaces() && column + 1 >= table.header.len() => {
+                    cells.get(column..).unwrap_or_default().join(" ")
+                }
+                column => column.map(cell).unwrap_or_default().into(),
+            };
+            let law = (!delay.is_empty()).then(|| columns.law(&delay, &mut decimals)).transpose();
+            law.and_then(|law| links.add(columns.ends.map(cell), law, table.line()))
+                .map_err(|cause| table.error(cause))?;
+        }
+        let network = Network::of_graph(links.connected_graph(path, default_delay)?);
+        let defaulted = links.laws.values().filter(|(law, _)| law.is_none()).count();
+        notes.push(format!(
+            "{} processes and {} links, {defaulted} of them with the delay of --delay",
+            network.n(),
+            links.laws.len()
+        ));
+        let spell = |((a, b), (law, _)): (&(usize, usize), &(Option<Law>, u64))| {
+            format!(
+                "{:?} {:?} {}\n",
+                links.names[*a],
+                links.names[*b],
+                law.map(|law| law.to_string()).unwrap_or_default()
+            )
+        };
+        let content = links.laws.iter().map(spell).collect();
+        Ok(Self {
+            network,
+            names: links.names.into_iter().collect(),
+            uses_default_delay: defaulted > 0,
+            content,
+            notes,
+        })
+    }
+}

@@ -1,0 +1,276 @@
+//! Reads a log of requests, and deals its rows out to processes.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::columns::{Column, ColumnMap, Columns};
+use super::moments::{Kind, Moment};
+use super::{Recorded, Trace};
+use crate::base::error::{Error, Result, quoted};
+use crate::base::table::{Decimals, Dialect, Table};
+use crate::base::time::{self, Nanos};
+use crate::base::{interrupt, limits};
+use crate::protocol::ProcessId;
+
+/// `--from` and `--to`. A plain time counts on the log's own clock, or from its first date.
+#[derive(Clone, Copy, Default)]
+pub struct Stretch {
+    pub from: Option<Moment>,
+    pub to: Option<Moment>,
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    at: i64,
+    hold: Nanos,
+    group: u32,
+    process: u32,
+}
+
+pub struct Log {
+    path: PathBuf,
+    /// In order of time, and not empty.
+    rows: Vec<Row>,
+    has_holds: bool,
+    /// Sorted, so that the order of the rows does not matter. Empty if the file has no such column.
+    groups: Vec<String>,
+    pub processes: Vec<String>,
+    /// Where each process is first named.
+    process_lines: HashMap<String, u64>,
+    pub notes: Vec<String>,
+}
+
+struct Reading {
+    columns: Columns,
+    decimals: Decimals,
+    kind: Option<Kind>,
+    groups: IndexSet<String>,
+    processes: IndexSet<String>,
+    process_lines: HashMap<String, u64>,
+}
+
+impl Reading {
+    fn row(&mut self, table: &Table) -> Result<Row, String> {
+        let cell = |column: Column| match table.cell(column.index) {
+            "" => Err(format!(
+                "the cell under {} is empty; fill it in, or remove the row",
+                quoted(&table.header[column.index])
+            )),
+            text if text.contains('\n') => {
+                Err(format!("{} runs over several lines; check its quotes", quoted(text)))
+            }
+            text => Ok(text),
+        };
+        let mut number = |column: Column, field: &str| {
+            let heading = &table.header[column.index];
+            let text = cell(column)?;
+            let dates = if field == "at" { " (a date is written as 2026-03-01 09:00:00)" } else { "" };
+            let moment = Moment::number(&self.decimals.with_points(text)?, column.unit);
+            moment.map_err(|cause| format!("under {}, {cause}{dates}", quoted(heading)))?.ok_or_else(|| {
+                format!("{text} under {} has no unit; give at and hold one in the header ({field}_ms), in the cell ({text}ms) or with --columns '{field}={heading}:1ms'", quoted(heading))
+            })
+        };
+        let at = cell(self.columns.at)?;
+        let at = if Moment::is_date(at) { Moment::date(at)? } else { number(self.columns.at, "at")? };
+        let hold = self
+            .columns
+            .hold
+            .map(|column| time::times(number(column, "hold")?.nanos as f64, 1))
+            .transpose()?;
+        if *self.kind.get_or_insert(at.kind) != at.kind {
+            return Err("times are written in more than one way; use only numbers, only dates, or only dates with a zone".into());
+        }
+        let group = self
+            .columns
+            .group
+            .map(|column| number_of(cell(column)?, &mut self.groups, limits::GROUPS, "groups"))
+            .transpose()?;
+        let process = self
+            .columns
+            .process
+            .map(|column| number_of(cell(column)?, &mut self.processes, limits::PROCESSES, "processes"))
+            .transpose()?;
+        if let Some(name) = self.processes.get_index(self.process_lines.len()) {
+            self.process_lines.insert(name.clone(), table.line());
+        }
+        Ok(Row {
+            at: at.nanos,
+            hold: hold.unwrap_or(0),
+            group: group.unwrap_or(0),
+            process: process.unwrap_or(0),
+        })
+    }
+}
+
+fn number_of(name: &str, names: &mut IndexSet<String>, limit: usize, what: &str) -> Result<u32, String> {
+    match names.get_index_of(name) {
+        Some(number) => Ok(number as u32),
+        None if names.len() == limit => Err(format!("there are more {what} than the limit of {limit}")),
+        None => Ok(names.insert_full(name.into()).0 as u32),
+    }
+}
+
+impl Log {
+    pub fn read(path: &Path, map: &ColumnMap, stretch: Stretch) -> Result<Self> {
+        let mut table =
+            Table::open(path, Dialect { typed: false, is_header: &|cells| map.is_header(cells) })?;
+        if table.header.is_empty() && !table.advance()? {
+            return Err(Error::in_file(
+                path,
+                "the file is empty; a trace has a header such as at_ms,group,hold_ms",
+            ));
+        }
+        let columns =
+            if table.header.is_empty() { map.locate(&table.cells()) } else { map.locate(&table.header) };
+        let mut reading = Reading {
+            columns: columns.map_err(|cause| table.error(cause))?,
+            decimals: table.decimals(),
+            kind: None,
+            groups: IndexSet::new(),
+            processes: IndexSet::new(),
+            process_lines: HashMap::new(),
+        };
+        let mut rows = Vec::new();
+        while table.advance()? {
+            if rows.len() == limits::TRACE_ROWS {
+                return Err(table.error(format!(
+                    "there are more rows than the limit of {}; split the file",
+                    limits::TRACE_ROWS
+                )));
+            }
+            if interrupt::requested() {
+                return Err(table.error("interrupted"));
+            }
+            rows.push(reading.row(&table).map_err(|cause| table.error(cause))?);
+        }
+        let Some(kind) = reading.kind else {
+            return Err(Error::in_file(path, "there are no requests under the header"));
+        };
+        rows.sort_by_key(|row| row.at);
+        let in_file = rows.len();
+        stretch.cut(&mut rows, kind).map_err(|cause| Error::in_file(path, cause))?;
+        let mut log = Self {
+            path: path.to_owned(),
+            has_holds: reading.columns.hold.is_some(),
+            groups: renumber(reading.groups, &mut rows, |row| &mut row.group),
+            processes: renumber(reading.processes, &mut rows, |row| &mut row.process),
+            process_lines: reading.process_lines,
+            rows,
+            notes: Vec::from_iter(table.note),
+        };
+        log.notes.push(log.describe(in_file));
+        Ok(log)
+    }
+
+    fn since_first(&self, row: &Row) -> Nanos {
+        row.at.abs_diff(self.rows[0].at)
+    }
+
+    fn describe(&self, in_file: usize) -> String {
+        let kept =
+            if in_file == self.rows.len() { String::new() } else { format!(" of the file's {in_file}") };
+        let span = time::rounded(self.since_first(&self.rows[self.rows.len() - 1]) as f64);
+        let groups = if self.groups.is_empty() {
+            "; groups come from --choice".into()
+        } else {
+            format!(" for {} groups", self.groups.len())
+        };
+        let holds = if self.has_holds { "" } else { "; holds come from --hold" };
+        let processes = if self.processes.is_empty() { "; the processes take them in turn" } else { "" };
+        format!("{}{kept} requests over {span}{groups}{holds}{processes}", self.rows.len())
+    }
+
+    pub fn hash_into(&self, hash: &mut Xxh3) {
+        hash.update(format!("{:?}{:?}{}", self.groups, self.processes, self.has_holds).as_bytes());
+        for row in &self.rows {
+            let numbers =
+                [self.since_first(row), row.hold, u64::from(row.group) << 32 | u64::from(row.process)];
+            hash.update(numbers.map(u64::to_le_bytes).as_flattened());
+        }
+    }
+
+    /// `place` finds a name among the `n` processes; `advice` says what to do if it cannot.
+    pub fn deal(&self, n: usize, place: impl Fn(&str) -> Option<ProcessId>, advice: &str) -> Result<Trace> {
+        let strangers = self.processes.iter().filter(|name| place(name).is_none());
+        if let Some((line, name)) = strangers.map(|name| (self.process_lines[name], name)).min() {
+            return Err(Error::at_line(
+                &self.path,
+                line,
+                format!("the process {} is not in the topology; {advice}", quoted(name)),
+            ));
+        }
+        let places: Vec<ProcessId> = self.processes.iter().filter_map(|name| place(name)).collect();
+        let mut by_process = vec![Vec::new(); n];
+        for (turn, row) in self.rows.iter().enumerate() {
+            let process = places.get(row.process as usize).copied().unwrap_or(turn % n);
+            by_process[process].push(Recorded {
+                at: self.since_first(row),
+                hold: row.hold,
+                group: row.group,
+            });
+        }
+        let mean_hold = self
+            .has_holds
+            .then(|| self.rows.iter().map(|row| row.hold as f64).sum::<f64>() / self.rows.len() as f64);
+        Ok(Trace { by_process, group_names: self.groups.clone(), mean_hold })
+    }
+}
+
+impl Stretch {
+    /// The rows are in order of time.
+    fn cut(self, rows: &mut Vec<Row>, kind: Kind) -> Result<(), String> {
+        let (first, last) = (rows[0].at, rows[rows.len() - 1].at);
+        let index = |bound: Option<Moment>| {
+            let time = match bound {
+                None => return Ok(None),
+                Some(Moment { kind: Kind::Number, nanos }) if kind != Kind::Number => {
+                    first.saturating_add(nanos)
+                }
+                Some(bound) if bound.kind != kind && kind != Kind::Number => {
+                    return Err(
+                        "write --from and --to with a zone if the log's dates have one, and otherwise without",
+                    );
+                }
+                Some(bound) => bound.nanos,
+            };
+            Ok(Some(rows.partition_point(|row| row.at < time)))
+        };
+        let (start, end) = (index(self.from)?.unwrap_or(0), index(self.to)?.unwrap_or(rows.len()));
+        if start >= end {
+            let origin = if kind == Kind::Number { 0 } else { first };
+            let [first, last] = [first, last].map(|time| (time as f64 - origin as f64) / 1e9);
+            return Err(format!(
+                "no request lies between --from and --to; the log runs from {first}s to {last}s"
+            ));
+        }
+        rows.truncate(end);
+        rows.drain(..start);
+        if rows[rows.len() - 1].at.abs_diff(rows[0].at) > limits::DURATION {
+            return Err(
+                "the requests span more than 10 years; check the unit of at, or cut with --from and --to"
+                    .into(),
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Sorts the names that the rows still use, and numbers them in that order.
+fn renumber(names: IndexSet<String>, rows: &mut [Row], field: fn(&mut Row) -> &mut u32) -> Vec<String> {
+    if names.is_empty() {
+        return Vec::new();
+    }
+    let mut numbers: Vec<Option<u32>> = vec![None; names.len()];
+    rows.iter_mut().for_each(|row| numbers[*field(row) as usize] = Some(0));
+    let mut used: Vec<(String, usize)> =
+        names.into_iter().zip(0..).filter(|(_, old)| numbers[*old].is_some()).collect();
+    used.sort_by_cached_key(|(name, _)| (name.parse::<u64>().ok(), name.clone()));
+    for (new, (_, old)) in (0..).zip(&used) {
+        numbers[*old] = Some(new);
+    }
+    rows.iter_mut().map(field).for_each(|number| *number = numbers[*number as usize].unwrap_or_default());
+    used.into_iter().map(|(name, _)| name).collect()
+}
