@@ -12,6 +12,13 @@ pub const TRACE_ROWS: usize = 60_000_000;
 /// Requests in one trial, where their number is known beforehand.
 pub const REQUESTS: u64 = 1_000_000_000;
 
+pub const PLAN_BYTES: u64 = 1_000_000;
+/// The algorithms, or the measures, of one figure.
+pub const PLAN_NAMES: usize = 100;
+pub const SWEEP_SCENARIOS: usize = 10_000;
+/// Each is kept in memory, and takes some kilobytes.
+pub const SWEEP_TRIALS: usize = 200_000;
+
 const YEAR: Nanos = 366 * 24 * 3600 * SECOND;
 pub const DURATION: Nanos = 10 * YEAR;
 /// The age of a trial. It leaves room in 64 bits for one more delay or hold.

@@ -7,6 +7,9 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
+use super::merge::MergeArgs;
+use super::reproduce::ReproduceArgs;
+use super::sweep::SweepArgs;
 use crate::base::error::{Error, Result};
 use crate::experiment::{OPTIONS, Options, program_name};
 use crate::report::Format;
@@ -20,6 +23,7 @@ Examples:
   gme-bench --engine sim --algorithm all --groups 10 --hold uniform:0..40ms --delay exp:1ms
   gme-bench --engine sim --topology sites.csv --trace requests.csv --switch-cost 2s
   gme-bench check --algorithm optimal
+  gme-bench sweep plan.toml --out curves
 
 Exit status: 0; 1 for a violation, deadlock or livelock; 2 for bad input or a failed write;
 3 for a check left incomplete; 130 when interrupted.";
@@ -40,6 +44,12 @@ pub enum Command {
     List,
     /// Search small systems, and run random schedules of large ones, for faults
     Check(super::check::CheckArgs),
+    /// Run a plan's grid of scenarios, saving as it goes; the same command resumes it
+    Sweep(SweepArgs),
+    /// Run the papers' experiments, and judge their claims
+    Reproduce(ReproduceArgs),
+    /// Merge saved results, such as the shards of a sweep, and draw them again
+    Report(MergeArgs),
     /// Print a completion script for a shell
     Completions { shell: Shell },
 }

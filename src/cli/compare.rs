@@ -3,7 +3,7 @@
 use super::args::CompareArgs;
 use super::{Status, terminal};
 use crate::base::error::Result;
-use crate::experiment::{Catalog, Comparison, Progress};
+use crate::experiment::{Catalog, Comparison};
 use crate::report::{self, Destination, Format};
 
 pub fn run(args: &CompareArgs, catalog: &Catalog) -> Result<Status> {
@@ -13,10 +13,7 @@ pub fn run(args: &CompareArgs, catalog: &Catalog) -> Result<Status> {
     }
     let destination = args.out.as_ref().map(|folder| Destination::open(folder, args.force)).transpose()?;
     let bar = terminal::progress_bar(comparison.jobs().len());
-    let results = comparison.run_watched(&|progress| match progress {
-        Progress::Finished(trials) => bar.set_position(trials as u64),
-        Progress::Notice(notice) => bar.suspend(|| eprintln!("note: {notice}")),
-    });
+    let results = comparison.run_watched(&|progress| terminal::show(&bar, progress));
     bar.finish_and_clear();
     let results = results?;
     let summaries = results.summaries();
@@ -30,14 +27,7 @@ pub fn run(args: &CompareArgs, catalog: &Catalog) -> Result<Status> {
         }
         Ok(())
     });
-    if matches!(args.format, Format::Json | Format::Csv) {
-        for summary in &summaries {
-            summary
-                .marks
-                .iter()
-                .for_each(|mark| eprintln!("warning: {}: {}", summary.algorithm, mark.message));
-        }
-    }
+    terminal::warn_of_marks(args.format, &summaries);
     let status = terminal::conclude(&results);
     if let Some((destination, folder)) = destination.zip(args.out.as_ref()) {
         destination.save(&results, &summaries)?;

@@ -4,6 +4,9 @@ mod args;
 mod check;
 mod compare;
 mod list;
+mod merge;
+mod reproduce;
+mod sweep;
 mod terminal;
 
 use std::process::ExitCode;
@@ -46,6 +49,9 @@ fn run(cli: Cli, catalog: &Catalog) -> Result<Status> {
         None => compare::run(&cli.compare, catalog),
         Some(Command::Check(args)) => check::run(&args, catalog),
         Some(Command::List) => list::run(catalog),
+        Some(Command::Sweep(args)) => sweep::run(&args, catalog),
+        Some(Command::Reproduce(args)) => reproduce::run(&args, catalog),
+        Some(Command::Report(args)) => merge::run(&args),
         Some(Command::Completions { shell }) => {
             terminal::print(|out| out.write_all(&args::completions(shell)))?;
             Ok(Status::Success)

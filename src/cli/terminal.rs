@@ -8,7 +8,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::Status;
 use crate::base::error::{Error, Result};
 use crate::base::interrupt;
-use crate::experiment::Results;
+use crate::experiment::{Progress, Results, Summary};
+use crate::report::Format;
+
+const FAILURES_SHOWN: usize = 3;
 
 /// A reader that has seen enough, such as `head`, is no error.
 pub fn print(document: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -34,10 +37,28 @@ pub fn progress_bar_of(count: usize, things: &str) -> ProgressBar {
     bar
 }
 
+pub fn show(bar: &ProgressBar, progress: Progress) {
+    match progress {
+        Progress::Finished(trials) => bar.set_position(trials as u64),
+        Progress::Notice(notice) => bar.suspend(|| eprintln!("note: {notice}")),
+        Progress::Timed(_) => {}
+    }
+}
+
+/// Tables show their marks themselves.
+pub fn warn_of_marks(format: Format, summaries: &[Summary]) {
+    for summary in summaries.iter().filter(|_| matches!(format, Format::Json | Format::Csv)) {
+        summary.marks.iter().for_each(|mark| eprintln!("warning: {}: {}", summary.algorithm, mark.message));
+    }
+}
+
 /// Tells of failures and of an interruption.
 pub fn conclude(results: &Results) -> Status {
-    for failure in &results.failures {
+    for failure in results.failures.iter().take(FAILURES_SHOWN) {
         eprintln!("{failure}");
+    }
+    if results.failures.len() > FAILURES_SHOWN {
+        eprintln!("{} trials failed in all; results.json has each", results.failures.len());
     }
     if !results.failures.is_empty() {
         Status::Fault

@@ -28,7 +28,7 @@ pub struct Comparison {
     pub(super) trials: u32,
     /// None in the simulator.
     pub(super) timed: Option<TimedOptions>,
-    baseline: Option<String>,
+    pub(super) baseline: Option<String>,
     command: String,
     keep_passages: bool,
 }
@@ -45,6 +45,8 @@ pub struct Job<'a> {
 pub enum Progress<'a> {
     /// This many trials are finished. The count can go back, when trials are run again.
     Finished(usize),
+    /// A trial on threads has ended, and counts unless the run starts over.
+    Timed(&'a Record),
     Notice(&'a str),
 }
 
@@ -173,7 +175,9 @@ impl Job<'_> {
     /// `machine` is that of a threaded trial.
     pub fn row(&self, machine: Option<Machine>) -> Row {
         let mut scenario = self.scenario.setup.clone();
-        scenario.time_scale.take_if(|_| machine.is_none());
+        if machine.is_none() {
+            (scenario.waiting, scenario.time_scale) = (None, None);
+        }
         let engine = if machine.is_some() { Engine::Threads } else { Engine::Sim };
         Row { algorithm: self.algorithm.name.clone(), engine, scenario, machine }
     }

@@ -1,7 +1,19 @@
 //! What is plotted along the axes of a sweep.
 
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::options::OPTIONS;
 use super::results::Results;
+use super::setup::Setup;
+use super::sweep::{CONTENTION, Dot, Figure, MACHINE, Plotted};
+use crate::base::law::Law;
 use crate::measure::Estimate;
+
+/// Of one measure along one axis. A grid of many axes would otherwise make thousands.
+const MOST_CHARTS: usize = 24;
 
 /// One measure along one axis.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,24 +51,175 @@ pub struct Point {
     pub y: Estimate,
 }
 
-/// What a paper says, beside what a run found.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Claim {
-    pub paper: String,
-    pub claim: String,
-    pub papers_figure: String,
-    pub ours: String,
-    pub verdict: String,
-}
-
 impl Results {
     /// Empty unless these are the results of a sweep.
     pub(crate) fn curves(&self) -> Vec<Chart> {
-        Vec::new()
+        let mut charts = Vec::new();
+        for (figure, dots) in self.figures() {
+            let axes: Vec<&str> = match &figure.x {
+                Some(x) => vec![x],
+                None if figure.axes.is_empty() => vec!["algorithm"],
+                None => figure.axes.iter().map(String::as_str).collect(),
+            };
+            for x in axes {
+                let along = Along { figure, x };
+                charts.par_extend(figure.plotted.par_iter().flat_map_iter(|what| along.charts(what, &dots)));
+            }
+        }
+        let mut names = HashSet::new();
+        for (number, chart) in (1..).zip(&mut charts) {
+            while !names.insert(chart.name.clone()) {
+                chart.name += &format!(" {number}");
+            }
+        }
+        charts
+    }
+}
+
+/// A figure, seen along one of its axes.
+struct Along<'a> {
+    figure: &'a Figure,
+    x: &'a str,
+}
+
+/// A dot's values on some of the axes.
+type Settings<'a> = Vec<(&'a str, &'a str)>;
+
+impl Along<'_> {
+    fn axis(&self) -> &str {
+        if self.x == CONTENTION { "think" } else { self.x }
     }
 
-    /// Empty unless a plan names a paper.
-    pub(crate) fn claims(&self) -> Vec<Claim> {
-        Vec::new()
+    fn charts(&self, plotted: &Plotted, dots: &[Dot]) -> Vec<Chart> {
+        let makes_curves = |axis: &str| axis == MACHINE || self.figure.curves.iter().any(|name| name == axis);
+        let mut panels: IndexMap<Settings, IndexMap<Settings, Vec<&Dot>>> = IndexMap::new();
+        for dot in dots.iter().filter(|dot| !plotted.is_ratio || dot.has_ratio()) {
+            let others = dot.settings().filter(|(axis, _)| *axis != self.axis());
+            let (curve, panel) = others.partition(|(axis, _)| makes_curves(axis));
+            panels.entry(panel).or_default().entry(curve).or_default().push(dot);
+        }
+        let chart = |(panel, curves): (&Settings, _)| {
+            let mut chart = self.chart(plotted, panel, curves);
+            if panels.len() > MOST_CHARTS {
+                chart.title += &format!(" ({MOST_CHARTS} of {} settings are drawn)", panels.len());
+            }
+            chart
+        };
+        let has_values =
+            |chart: &Chart| chart.curves.iter().flat_map(|it| &it.points).any(|it| it.y.mean.is_some());
+        panels.iter().take(MOST_CHARTS).map(chart).filter(has_values).collect()
+    }
+
+    fn chart(&self, plotted: &Plotted, panel: &Settings, curves: &IndexMap<Settings, Vec<&Dot>>) -> Chart {
+        let dots: Vec<&Dot> = curves.values().flatten().copied().collect();
+        let scale = Scale::of(self, &dots);
+        let curve = |(settings, dots): (&Settings, &Vec<&Dot>)| {
+            let point = |dot: &&Dot| {
+                let x = scale.place(self, dot);
+                let x_text = match (scale, x) {
+                    (Scale::Contention, Some(percent)) => format!("{percent:.1}%"),
+                    _ => dot.setting(self.axis()).into(),
+                };
+                Point { x_text, x, y: dot.estimate(plotted) }
+            };
+            let mut points: Vec<Point> = dots.iter().map(point).collect();
+            points.sort_by(|a, b| a.x.unwrap_or(0.0).total_cmp(&b.x.unwrap_or(0.0)));
+            let algorithm = matches!(settings[..], [("algorithm", _)]).then(|| settings[0].1.into());
+            let label = if settings.is_empty() { plotted.quantity.label() } else { describe(settings) };
+            Curve { label, algorithm, points }
+        };
+        let mut title = plotted.title(dots.iter().copied());
+        let y_label = if plotted.is_ratio { title.to_lowercase() } else { plotted.quantity.label() };
+        if !panel.is_empty() {
+            title += &format!(": {}", describe(panel));
+        }
+        let along = if self.figure.x.is_some() { String::new() } else { format!(" by {}", self.x) };
+        // A title such as "Figure 4: what it shows" gives short names.
+        let figure = self.figure.title.split(": ").next().unwrap_or_default();
+        Chart {
+            figure: self.figure.title.clone(),
+            name: format!("{figure} {title}{along}").replace('\'', "").to_lowercase(),
+            title,
+            x_label: scale.label(self, dots[0]),
+            x_is_time: scale == Scale::Time,
+            y_label,
+            y_is_time: plotted.quantity.is_time() && !plotted.is_ratio,
+            is_ratio: plotted.is_ratio,
+            curves: curves.iter().map(curve).collect(),
+        }
+    }
+}
+
+fn describe(settings: &Settings) -> String {
+    let word = |(axis, value): &(&str, &str)| match *axis {
+        "algorithm" | "topology" | "engine" => value.to_string(),
+        _ => format!("{axis}={value}"),
+    };
+    settings.iter().map(word).collect::<Vec<_>>().join(", ")
+}
+
+/// How the values of an axis become places along x.
+#[derive(Clone, Copy, PartialEq)]
+enum Scale {
+    Contention,
+    /// A time, or the mean of a law.
+    Time,
+    Number,
+    /// The K of values that are all `NAME:K`, such as `ra2:3` or `zipf:0.8`.
+    Parameter,
+    Categories,
+}
+
+impl Scale {
+    /// The first that gives every value a place of its own.
+    fn of(along: &Along, dots: &[&Dot]) -> Self {
+        let takes_times =
+            OPTIONS.iter().any(|spec| spec.name == along.x && ["LAW", "TIME"].contains(&spec.value));
+        let value = |dot: &&Dot| dot.setting(along.axis()).to_owned();
+        let family = |dot: &&Dot| dot.setting(along.axis()).split_once(':').map(|(name, _)| name.to_owned());
+        let scale = match family(&dots[0]) {
+            _ if along.x == CONTENTION => Self::Contention,
+            _ if takes_times => Self::Time,
+            _ if along.x == "seed" => Self::Categories,
+            Some(name) if dots.iter().all(|dot| family(dot).as_ref() == Some(&name)) => Self::Parameter,
+            _ => Self::Number,
+        };
+        let mut places = IndexMap::new();
+        let has_own_place = |dot: &&Dot| {
+            let place = scale.place(along, dot).filter(|place| place.is_finite());
+            let rival = |place: f64| {
+                (place.to_bits(), dot.row.scenario.hold.clone().filter(|_| scale == Self::Contention))
+            };
+            place.is_some_and(|place| *places.entry(rival(place)).or_insert(value(dot)) == value(dot))
+        };
+        if dots.iter().all(has_own_place) { scale } else { Self::Categories }
+    }
+
+    fn place(self, along: &Along, dot: &Dot) -> Option<f64> {
+        let (value, Setup { hold, .. }) = (dot.setting(along.axis()), &dot.row.scenario);
+        let mean = |law: &str| law.parse().ok().map(|law: Law| law.mean());
+        match self {
+            Self::Contention => {
+                mean(hold.as_ref()?).zip(mean(value)).map(|(hold, think)| 100.0 * hold / (think + hold))
+            }
+            Self::Time => mean(value),
+            Self::Number => value.trim().parse().ok(),
+            Self::Parameter => value.split_once(':')?.1.parse().ok(),
+            Self::Categories => None,
+        }
+    }
+
+    fn label(self, along: &Along, dot: &Dot) -> String {
+        match (self, along.axis()) {
+            (Self::Contention, _) => "contention (%)".into(),
+            (Self::Time, law @ ("think" | "hold")) => format!("mean {law} time"),
+            (Self::Time, "delay") => "mean link delay".into(),
+            (Self::Parameter, axis) => {
+                format!("K in {}:K", dot.setting(axis).split(':').next().unwrap_or_default())
+            }
+            (_, "n") => "processes".into(),
+            (_, "rate") => "arrivals per second".into(),
+            (_, axis) => axis.into(),
+        }
     }
 }

@@ -1,11 +1,12 @@
 //! The records of a run, and their grouping into rows.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::record::{Failure, Machine, Record, Row};
 use super::summary::Summary;
+use super::sweep::Outline;
 use crate::measure::{Measure, Series};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -23,7 +24,10 @@ pub struct Results {
     /// Not all trials were run.
     pub(crate) partial: bool,
     pub(crate) failures: Vec<Failure>,
-    #[serde(skip_serializing)]
+    /// None for a comparison.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) sweep: Option<Outline>,
+    #[serde(skip_serializing, default)]
     pub(crate) records: Vec<Record>,
 }
 
@@ -49,13 +53,20 @@ impl Results {
             baseline,
             partial: false,
             failures: Vec::new(),
+            sweep: None,
             records: Vec::new(),
         }
     }
 
-    /// The trials that ended in a violation, deadlock, livelock or panic. A run stops at the first.
+    /// The trials that ended in a violation, deadlock, livelock or panic. A comparison stops at the
+    /// first.
     pub fn failures(&self) -> &[Failure] {
         &self.failures
+    }
+
+    /// The machines that ran trials on threads. Merged results can have several.
+    pub(crate) fn timing_machines(&self) -> IndexSet<&Machine> {
+        self.records.iter().filter_map(|record| record.row.machine.as_ref()).collect()
     }
 
     /// The rows, in tables of those that ran under the same conditions.
@@ -74,6 +85,13 @@ impl Results {
         let tables = self.tables();
         let rows: Vec<_> =
             tables.iter().flat_map(|table| table.iter().map(move |trials| (trials, table))).collect();
-        rows.into_par_iter().map(|(trials, table)| Summary::of(trials, table, self)).collect()
+        let sweep = self.sweep.as_ref().map(|outline| (&outline.tasks, outline.task_finder()));
+        let baseline = |row: &Row| match &sweep {
+            Some((tasks, task_of)) => tasks[task_of(row)?].baseline.as_ref(),
+            None => self.baseline.as_ref(),
+        };
+        let summary =
+            |(trials, table): (&Trials, &Vec<_>)| Summary::of(trials, table, baseline(trials.row), self);
+        rows.into_par_iter().map(summary).collect()
     }
 }

@@ -24,6 +24,8 @@ pub struct Setup {
     pub duration: Option<String>,
     pub warmup: Option<String>,
     pub requests: Option<u64>,
+    /// None for `auto`.
+    pub waiting: Option<String>,
     pub time_scale: Option<String>,
     pub seed: u64,
     /// A hash of what was read from files, so that a changed file makes another scenario.

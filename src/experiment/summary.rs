@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::marks::{self, Mark};
-use super::record::{Engine, Machine, Record};
+use super::record::{Engine, Machine, Record, Row};
 use super::results::{Results, Trials};
 use super::setup::Setup;
 use crate::base::time::seconds;
@@ -69,6 +69,7 @@ pub struct Summary {
     /// Threads only.
     pub fidelity: Option<Fidelity>,
     pub(crate) harness: Option<Harness>,
+    pub(crate) baseline: Option<String>,
     /// Each measure over the baseline's.
     pub(crate) ratios: BTreeMap<Measure, Estimate>,
     /// The measures in which it clearly beats every other algorithm of its table.
@@ -111,11 +112,16 @@ pub struct Harness {
 }
 
 impl Summary {
-    pub(super) fn of(trials: &Trials, table: &[Trials], results: &Results) -> Self {
+    pub(super) fn of(
+        trials: &Trials,
+        table: &[Trials],
+        baseline: Option<&String>,
+        results: &Results,
+    ) -> Self {
         let Trials { row, records } = trials;
         let tallies = || records.iter().map(|record| &record.tally);
         let estimate = |measure| trials.series(measure).estimate();
-        let baseline = table.iter().find(|other| Some(&other.row.algorithm) == results.baseline.as_ref());
+        let baseline = table.iter().find(|other| Some(&other.row.algorithm) == baseline);
         let ratio = |measure| Some((measure, trials.series(measure).over(&baseline?.series(measure))));
         let by_process = tallies().flat_map(|tally| tally.waits_by_process.iter().copied().enumerate());
         let by_group = tallies().flat_map(|tally| tally.waits_by_group.clone());
@@ -153,6 +159,7 @@ impl Summary {
             hold_overshoot_ns: distribution(records, |record| Some(&record.timing.as_ref()?.hold_overshoot)),
             fidelity: (row.engine == Engine::Threads).then(|| Fidelity::of(trials)),
             harness: Harness::of(records),
+            baseline: baseline.map(|baseline| baseline.row.algorithm.clone()),
             ratios: Measure::ALL.into_iter().filter_map(ratio).collect(),
             best: Measure::ALL.into_iter().filter(|measure| is_best(trials, table, *measure)).collect(),
             marks: Vec::new(),
@@ -180,6 +187,12 @@ impl Summary {
             Measure::Concurrency => self.concurrency,
             Measure::Fairness => self.fairness,
         }
+    }
+
+    pub(crate) fn row(&self) -> Row {
+        let (algorithm, scenario, machine) =
+            (self.algorithm.clone(), self.scenario.clone(), self.machine.clone());
+        Row { algorithm, engine: self.engine, scenario, machine }
     }
 
     /// Whether both belong in one table.

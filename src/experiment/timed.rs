@@ -19,9 +19,10 @@ const DISTURBED_TIME: Nanos = 15 * MILLISECOND;
 const SHORTEST_SCALED_TIME: Nanos = 20 * MICROSECOND;
 const MOST_SCALED_EVENTS_PER_S: f64 = 250_000.0;
 
+#[derive(Clone)]
 pub struct TimedOptions {
     /// None for `auto`.
-    waiting: Option<Waiting>,
+    pub waiting: Option<Waiting>,
     speed: f64,
 }
 
@@ -38,8 +39,9 @@ impl TimedOptions {
         Ok(Self { waiting, speed: scale.max(1.0 / scale) })
     }
 
-    /// Notes the time scale in a scenario, unless that makes its times too short to be kept.
+    /// Notes these options in a scenario, unless the time scale makes its times too short to be kept.
     pub fn adopt(&self, scenario: &mut Scenario) -> Result<()> {
+        scenario.setup.waiting = self.waiting.map(|waiting| waiting.to_string());
         if self.speed == 1.0 {
             return Ok(());
         }
@@ -128,6 +130,7 @@ impl Comparison {
                     .iter()
                     .filter_map(|measure| Some((measure.key().into(), measure.of(&twins[index].tally)?)));
                 records.push(Record { simulated: simulated.collect(), reruns: reruns[index], ..record });
+                watch(Progress::Timed(&records[index]));
             }
             watch(Progress::Finished(records.len()));
         }

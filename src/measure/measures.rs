@@ -38,6 +38,9 @@ impl Measure {
         Self::Fairness,
     ];
 
+    /// The measures that a page leads with, and that a plan plots unless it names others.
+    pub const HEADLINES: [Self; 4] = [Self::Throughput, Self::Wait, Self::SyncDelay, Self::Hops];
+
     /// Its name in JSON and CSV.
     pub fn key(self) -> &'static str {
         match self {

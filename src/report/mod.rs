@@ -4,18 +4,24 @@ pub mod check;
 mod csv;
 mod hdr;
 mod html;
+mod journal;
 mod json;
 mod layout;
+mod load;
 mod plot;
 mod save;
 mod scene;
+mod sweep_tables;
 mod tables;
 
 use std::io::{self, Write};
 
 use crate::experiment::{Results, Summary};
+pub use journal::Journal;
 pub use layout::{Block, Grid, Style};
+pub use load::{Saved, load};
 pub use save::Destination;
+pub use sweep_tables::claims;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -31,9 +37,10 @@ pub fn write(
     summaries: &[Summary],
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    let blocks = if results.sweep.is_some() { sweep_tables::of } else { tables::of };
     match format {
-        Format::Table => Style::Text.write(&tables::of(results, summaries), out),
-        Format::Markdown => Style::Markdown.write(&tables::of(results, summaries), out),
+        Format::Table => Style::Text.write(&blocks(results, summaries), out),
+        Format::Markdown => Style::Markdown.write(&blocks(results, summaries), out),
         Format::Json => json::write_summaries(results, summaries, out),
         Format::Csv => csv::write_summaries(summaries, out),
     }

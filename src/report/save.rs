@@ -5,16 +5,22 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use tempfile::TempDir;
 
+use super::journal::{self, JOURNAL};
 use super::scene::Scene;
 use super::{csv, hdr, html, json};
 use crate::base::error::{Error, Result};
-use crate::experiment::{Results, Summary};
+use crate::experiment::{Results, Summary, Trials};
 use crate::measure::{Samples, Tally};
 
-/// Everything that a save may hold. `results.json` is moved last: the rest derives from it.
-const SAVED: [&str; 6] = ["results.csv", "passages.csv", "report.html", "hdr", "plots", "results.json"];
+/// Everything that a save may hold. `results.json` is moved after all that derives from it, and
+/// only then does a sweep's journal go.
+const SAVED: [&str; 7] =
+    ["results.csv", "passages.csv", "report.html", "hdr", "plots", "results.json", JOURNAL];
+/// What a save writes aside starts with this.
+pub(super) const ASIDE: &str = ".saving";
 /// The kinds of file that a save puts in its subfolders.
 const EXTENSIONS: [&str; 4] = ["hgrm", "hlog", "svg", "csv"];
 
@@ -22,12 +28,21 @@ const EXTENSIONS: [&str; 4] = ["hgrm", "hlog", "svg", "csv"];
 pub struct Destination {
     folder: PathBuf,
     overwrite: bool,
+    /// The results were read from this folder, so its passages are still theirs.
+    pub keeps_passages: bool,
+    /// Keeps sweeps out, in a folder that one has used.
+    _lock: Option<fs::File>,
 }
 
 impl Destination {
     /// Call it before the run, so that a bad folder costs no time.
     pub fn open(folder: &Path, overwrite: bool) -> Result<Self> {
-        let destination = Self { folder: folder.to_owned(), overwrite };
+        let destination = Self {
+            folder: folder.to_owned(),
+            overwrite,
+            keeps_passages: false,
+            _lock: journal::lock(folder)?,
+        };
         destination.check_for_earlier_results()?;
         fs::create_dir_all(folder).and_then(|()| Staging::inside(folder)).map_err(|cause| {
             Error::option(
@@ -39,8 +54,13 @@ impl Destination {
         Ok(destination)
     }
 
+    /// The name of a file that a save would replace.
+    pub fn earlier_result(&self) -> Option<&'static str> {
+        SAVED.into_iter().rev().find(|name| self.folder.join(name).exists())
+    }
+
     fn check_for_earlier_results(&self) -> Result<()> {
-        match SAVED.iter().rev().find(|name| self.folder.join(name).exists()) {
+        match self.earlier_result() {
             Some(name) if !self.overwrite => {
                 let cause =
                     format!("it holds {name} already; choose another folder, or add --force to overwrite");
@@ -62,7 +82,7 @@ impl Destination {
         write_hdr(&scenes, &mut staging)?;
         html::save(results, &scenes, summaries, &mut staging)?;
         self.check_for_earlier_results()?;
-        for name in SAVED {
+        for name in SAVED.into_iter().filter(|name| !(self.keeps_passages && *name == "passages.csv")) {
             let target = self.folder.join(name);
             replace(&staging.aside.path().join(name), &target).map_err(Error::writing(&target))?;
         }
@@ -110,7 +130,7 @@ pub struct Staging {
 impl Staging {
     fn inside(folder: &Path) -> io::Result<Self> {
         let aside = tempfile::Builder::new()
-            .prefix(".saving")
+            .prefix(ASIDE)
             .tempdir_in(folder)
             .map_err(|error| io::Error::from(error.kind()))?;
         Ok(Self { folder: folder.to_owned(), aside, stems: HashSet::new() })
@@ -146,23 +166,21 @@ impl Staging {
 
 /// Files are named by topology and algorithm, and by whatever else differs between scenarios.
 fn write_hdr(scenes: &[Scene], staging: &mut Staging) -> Result<()> {
+    let mut rows = Vec::new();
     for scene in scenes {
         for trials in &scene.trials {
-            let stem = staging.unique_name(
-                "hdr",
-                &format!("{} {}{}", scene.topology, trials.row.algorithm, scene.suffix()),
-            );
-            let measures: [(&str, fn(&Tally) -> &Samples); 2] =
-                [("wait", |tally| &tally.wait), ("sync-delay", |tally| &tally.sync_delay)];
-            for (measure, samples) in measures {
-                let intervals =
-                    || trials.records.iter().map(|record| (samples(&record.tally), record.tally.span_ns));
-                let merged = Samples::merged(intervals().map(|(samples, _)| samples));
-                staging
-                    .write(&format!("{stem}-{measure}.hgrm"), |out| hdr::write_percentiles(&merged, out))?;
-                staging.write(&format!("{stem}-{measure}.hlog"), |out| hdr::write_log(intervals(), out))?;
-            }
+            let name = format!("{} {}{}", scene.topology, trials.row.algorithm, scene.suffix());
+            rows.push((staging.unique_name("hdr", &name), trials));
         }
     }
-    Ok(())
+    let write = |stem: String, trials: &Trials, samples: fn(&Tally) -> &Samples| {
+        let intervals = || trials.records.iter().map(|record| (samples(&record.tally), record.tally.span_ns));
+        let merged = Samples::merged(intervals().map(|(samples, _)| samples));
+        staging.write(&format!("{stem}.hgrm"), |out| hdr::write_percentiles(&merged, out))?;
+        staging.write(&format!("{stem}.hlog"), |out| hdr::write_log(intervals(), out))
+    };
+    rows.par_iter().try_for_each(|(stem, trials)| {
+        write(format!("{stem}-wait"), trials, |tally| &tally.wait)?;
+        write(format!("{stem}-sync-delay"), trials, |tally| &tally.sync_delay)
+    })
 }

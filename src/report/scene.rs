@@ -3,10 +3,6 @@
 use std::path::Path;
 
 use crate::experiment::{Results, Row, Summary, Trials};
-use crate::measure::Measure;
-
-/// The measures that a page leads with.
-pub const HEADLINES: [Measure; 4] = [Measure::Throughput, Measure::Wait, Measure::SyncDelay, Measure::Hops];
 
 pub struct Scene<'a> {
     /// One for each algorithm, in the order of `summaries`.

@@ -9,15 +9,12 @@ const UNDEFINED: &str = "-";
 
 pub fn of(results: &Results, summaries: &[Summary]) -> Vec<Block> {
     let mut blocks = Vec::new();
+    let names_machines = results.timing_machines().len() > 1;
     for table in summaries.chunk_by(Summary::is_comparable_with) {
-        blocks.extend(heading(table));
+        blocks.extend(heading(table, names_machines));
         blocks.push(Block::Grid(figures(table)));
-        blocks.extend(
-            [ratios(table, results.baseline.as_deref()), open_loop(table), harness(table)]
-                .into_iter()
-                .flatten()
-                .map(Block::Grid),
-        );
+        blocks
+            .extend([ratios(table), open_loop(table), harness(table)].into_iter().flatten().map(Block::Grid));
         blocks.extend(worst_served(table));
         for summary in table {
             blocks.extend(
@@ -37,7 +34,7 @@ pub fn of(results: &Results, summaries: &[Summary]) -> Vec<Block> {
     blocks
 }
 
-fn heading(table: &[Summary]) -> Vec<Block> {
+fn heading(table: &[Summary], names_machine: bool) -> Vec<Block> {
     let Summary { scenario, engine, .. } = &table[0];
     let trials = table.iter().map(|summary| summary.trials).max().unwrap_or(0);
     let plural = |count: usize| if count == 1 { "" } else { "s" };
@@ -47,6 +44,9 @@ fn heading(table: &[Summary]) -> Vec<Block> {
         scenario.n,
         plural(trials)
     );
+    if let Some(machine) = table[0].machine.as_ref().filter(|_| names_machine) {
+        title += &format!(" of machine {}", machine.id);
+    }
     if let Some(harness) = &table[0].harness {
         title += &format!(" (waiting: {}, {} core{})", harness.waiting, harness.cores, plural(harness.cores));
     }
@@ -88,7 +88,7 @@ pub fn with_interval(estimate: Estimate, show: fn(f64) -> String) -> String {
     }
 }
 
-fn ratio(estimate: Estimate) -> String {
+pub(super) fn ratio(estimate: Estimate) -> String {
     match estimate {
         Estimate { mean: Some(mean), ci95: Some(ci95) } => format!("{mean:.3} ±{ci95:.3}"),
         Estimate { mean, .. } => mean.map_or(UNDEFINED.into(), |mean| format!("{mean:.3}")),
@@ -129,13 +129,13 @@ fn figures(table: &[Summary]) -> Grid {
     )
 }
 
-fn ratios(table: &[Summary], baseline: Option<&str>) -> Option<Grid> {
+fn ratios(table: &[Summary]) -> Option<Grid> {
     let measures = [Measure::Throughput, Measure::Wait, Measure::SyncDelay, Measure::Hops, Measure::Messages];
     let row = |summary: &Summary| {
         let cells = measures.iter().map(|measure| summary.ratios.get(measure).copied().map(ratio));
         std::iter::once(Some(name(summary))).chain(cells).collect::<Option<Vec<_>>>()
     };
-    let title = format!("over {}", baseline?);
+    let title = format!("over {}", table[0].baseline.as_ref()?);
     let rows: Vec<_> = table.iter().map(row).collect::<Option<_>>()?;
     Some(Grid::new(&[&title, "entries/s", "wait", "sync delay", "hops", "messages"], 1, rows))
 }

@@ -138,7 +138,7 @@ pub fn save(results: &Results, scenes: &[Scene], summaries: &[Summary], staging:
         details: details.collect::<Result<_>>()?,
         harness_error: overview::harness_error(summaries),
         command: results.command.clone(),
-        machines: overview::machines(results, summaries),
+        machines: overview::machines(results),
     };
     staging.write("report.html", |out| page.write_into(out))
 }

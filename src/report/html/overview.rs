@@ -60,7 +60,9 @@ pub fn warnings(results: &Results, scenes: &[Scene]) -> Vec<String> {
             format!("{count} rows are marked “{kind}”; results.csv names them. The first is {}.", rows[0])
         }
     });
-    let partial = results.partial.then(|| "Partial: not all trials were run.".to_owned());
+    let partial = results
+        .partial
+        .then(|| format!("Partial: {}.", results.shortfall().unwrap_or("not all trials were run".into())));
     partial.into_iter().chain(marks).map(|warning| legible(&warning)).collect()
 }
 
@@ -81,8 +83,8 @@ pub fn harness_error(summaries: &[Summary]) -> Vec<(&'static str, String)> {
 }
 
 /// Those on which threads ran, or else the one that simulated.
-pub fn machines(results: &Results, summaries: &[Summary]) -> Vec<String> {
-    let mut machines: IndexSet<_> = summaries.iter().filter_map(|summary| summary.machine.as_ref()).collect();
+pub fn machines(results: &Results) -> Vec<String> {
+    let mut machines = results.timing_machines();
     if machines.is_empty() {
         machines.insert(&results.machine);
     }

@@ -6,7 +6,7 @@ use crate::base::time::{rounded, three_digits};
 use crate::experiment::Summary;
 use crate::measure::{Estimate, Measure};
 use crate::report::plot::{Palette, legible};
-use crate::report::scene::{HEADLINES, Scene};
+use crate::report::scene::Scene;
 use crate::report::tables;
 
 const MOST_RANKS: usize = 4;
@@ -66,10 +66,10 @@ fn margin(ratio: Estimate, runner_up: &str) -> String {
     format!("{:.1}{interval}% {side} {runner_up}", 100.0 * (mean - 1.0).abs())
 }
 
-/// One scenario's leads, in the order of [`HEADLINES`].
+/// One scenario's leads, in the order of [`Measure::HEADLINES`].
 pub struct Leads {
     pub scenario: String,
-    pub leads: [Option<Lead>; HEADLINES.len()],
+    pub leads: [Option<Lead>; Measure::HEADLINES.len()],
 }
 
 impl Leads {
@@ -77,7 +77,7 @@ impl Leads {
         let differences = scene.differences.iter().map(|(name, value)| format!(", {name}={value}"));
         Self {
             scenario: legible(&differences.fold(scene.topology.clone(), |text, more| text + &more)),
-            leads: HEADLINES.map(|measure| Lead::of(scene, measure, palette)),
+            leads: Measure::HEADLINES.map(|measure| Lead::of(scene, measure, palette)),
         }
     }
 }
@@ -114,7 +114,7 @@ impl Standing {
             let others = wins.drain(MOST_RANKS.min(wins.len())..).map(|wins| wins.count).sum();
             Self { measure, wins, others, undecided }
         };
-        HEADLINES.into_iter().enumerate().map(of).collect()
+        Measure::HEADLINES.into_iter().enumerate().map(of).collect()
     }
 }
 

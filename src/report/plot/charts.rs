@@ -10,7 +10,7 @@ use super::draw::style::Style;
 use super::{Cell, Data, Palette, Plot};
 use crate::experiment::{Chart, Curve, Point, Setup};
 use crate::measure::{Estimate, Measure};
-use crate::report::scene::{HEADLINES, Scene};
+use crate::report::scene::Scene;
 
 const MOST_CATEGORIES: usize = 24;
 const MOST_CURVES: usize = 40;
@@ -106,7 +106,7 @@ pub fn of_shapes(scenes: &[Scene], palette: &Palette) -> (Vec<Plot>, usize) {
     }
     sets.retain(|_, set| set.len() > 1);
     let plots = sets.values().take(MOST_SHAPE_SETS).flat_map(|set| {
-        HEADLINES.map(|measure| plot(&shapes_chart(set, measure), &set[0].setting(), palette))
+        Measure::HEADLINES.map(|measure| plot(&shapes_chart(set, measure), &set[0].setting(), palette))
     });
     (plots.collect(), sets.len().saturating_sub(MOST_SHAPE_SETS))
 }
