@@ -1,4 +1,9 @@
 //! The integration tests, in one binary so that they link once.
 
+mod any_text;
+mod command_line;
+mod engines;
+mod measures;
 mod reference;
 mod support;
+mod user_files;

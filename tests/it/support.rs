@@ -42,3 +42,45 @@ pub fn refusal(command: &mut Command) -> String {
     assert_eq!(line.lines().count(), 1, "{line}");
     line
 }
+
+/// A scratch folder that holds the sample inputs.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        for sample in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/inputs")).unwrap() {
+            let sample = sample.unwrap();
+            std::fs::copy(sample.path(), folder.0.path().join(sample.file_name())).unwrap();
+        }
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> std::path::PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        std::fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The binary, run in this folder.
+    pub fn gme_bench(&self, line: &str) -> Command {
+        let mut command = gme_bench(line);
+        command.current_dir(self.0.path());
+        command
+    }
+}
+
+/// The number at a JSON pointer such as `/wait_ns/mean`.
+pub fn number(value: &Value, pointer: &str) -> f64 {
+    value
+        .pointer(pointer)
+        .and_then(Value::as_f64)
+        .unwrap_or_else(|| panic!("no number at {pointer} in {value}"))
+}
