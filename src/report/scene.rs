@@ -54,6 +54,12 @@ impl<'a> Scene<'a> {
         format!("n={}, groups={}{others}, engine={engine}", scenario.n, scenario.groups)
     }
 
+    /// No more than it takes to tell it from the others.
+    pub fn label(&self) -> String {
+        let differences = self.differences.iter().map(|(name, value)| format!(", {name}={value}"));
+        std::iter::once(self.summaries[0].topology.clone()).chain(differences).collect()
+    }
+
     pub fn title(&self) -> String {
         format!("{}, {}", self.topology, self.setting())
     }

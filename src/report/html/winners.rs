@@ -49,10 +49,10 @@ impl Lead {
             is_marked: !summary.marks.is_empty(),
             value: tables::with_interval(summary.estimate(measure), show),
             doubt: match margin {
-                None => "Nothing to compare with.",
+                None => "No rival",
                 Some(_) if is_clear => "",
-                Some(_) if summary.trials < 2 => "One trial cannot tell that from chance.",
-                Some(_) => "No clear winner.",
+                Some(_) if summary.trials < 2 => "Too few trials to tell",
+                Some(_) => "No clear winner",
             },
             margin: margin.unwrap_or_default(),
         })
@@ -61,9 +61,9 @@ impl Lead {
 
 fn margin(ratio: Estimate, runner_up: &str) -> String {
     let Some(mean) = ratio.mean else { return format!("ahead of {runner_up}") };
-    let interval = ratio.ci95.map(|ci95| format!(" ±{:.1}", 100.0 * ci95)).unwrap_or_default();
+    let interval = ratio.ci95.map(|ci95| format!(" (±{:.1})", 100.0 * ci95)).unwrap_or_default();
     let side = if mean >= 1.0 { "above" } else { "below" };
-    format!("{:.1}{interval}% {side} {runner_up}", 100.0 * (mean - 1.0).abs())
+    format!("{:.1}%{interval} {side} {runner_up}", 100.0 * (mean - 1.0).abs())
 }
 
 /// One scenario's leads, in the order of [`Measure::HEADLINES`].
@@ -74,9 +74,8 @@ pub struct Leads {
 
 impl Leads {
     pub fn of(scene: &Scene, palette: &Palette) -> Self {
-        let differences = scene.differences.iter().map(|(name, value)| format!(", {name}={value}"));
         Self {
-            scenario: legible(&differences.fold(scene.topology.clone(), |text, more| text + &more)),
+            scenario: legible(&scene.label()),
             leads: Measure::HEADLINES.map(|measure| Lead::of(scene, measure, palette)),
         }
     }
@@ -124,7 +123,7 @@ mod tests {
 
     #[test]
     fn a_margin_is_in_percent_of_the_runner_up() {
-        assert_eq!(margin(Estimate { mean: Some(1.37), ci95: Some(0.02) }, "b"), "37.0 ±2.0% above b");
+        assert_eq!(margin(Estimate { mean: Some(1.37), ci95: Some(0.02) }, "b"), "37.0% (±2.0) above b");
         assert_eq!(margin(Estimate { mean: Some(0.25), ci95: None }, "b"), "75.0% below b");
         assert_eq!(margin(Estimate::default(), "b"), "ahead of b");
     }

@@ -7,8 +7,9 @@ use super::draw::bars::{Dots, draw_dots};
 use super::draw::canvas::Canvas;
 use super::draw::lines::{Line, Lines};
 use super::draw::style::Style;
+use super::scenario::MEASURES;
 use super::{Cell, Data, Palette, Plot};
-use crate::experiment::{Chart, Curve, Point, Setup};
+use crate::experiment::{Chart, Curve, Point};
 use crate::measure::{Estimate, Measure};
 use crate::report::scene::Scene;
 
@@ -98,31 +99,43 @@ fn data(chart: &Chart) -> Data {
 /// Algorithms against tree shapes, for scenarios that differ in nothing else. The count is of
 /// the sets of such scenarios that are left out.
 pub fn of_shapes(scenes: &[Scene], palette: &Palette) -> (Vec<Plot>, usize) {
+    let are_shapes = |set: &[&Scene]| {
+        set.len() > 1
+            && set.iter().map(|scene| &scene.summaries[0].topology).collect::<IndexSet<_>>().len()
+                == set.len()
+    };
     let mut sets: IndexMap<_, Vec<&Scene>> = IndexMap::new();
-    for scene in scenes {
-        let (engine, setup, machine) = scene.trials[0].row.conditions();
-        let rest = Setup { topology: String::new(), files_hash: None, notes: Vec::new(), ..setup.clone() };
-        sets.entry((engine, rest, machine)).or_default().push(scene);
+    scenes.iter().for_each(|scene| sets.entry(&scene.differences).or_default().push(scene));
+    let all: Vec<&Scene> = scenes.iter().collect();
+    // Files of edges bring their own sizes and delays, which the rows' names then tell.
+    if sets.len() > 1 && are_shapes(&all) {
+        let chart = |measure| shapes_chart(&all, measure, "", |scene| scene.label());
+        return (MEASURES.map(|measure| plot(&chart(measure), "", palette)).into(), 0);
     }
-    sets.retain(|_, set| set.len() > 1);
+    sets.retain(|_, set| are_shapes(set));
     let plots = sets.values().take(MOST_SHAPE_SETS).flat_map(|set| {
-        Measure::HEADLINES.map(|measure| plot(&shapes_chart(set, measure), &set[0].setting(), palette))
+        let chart = |measure| {
+            shapes_chart(set, measure, &set[0].suffix(), |scene| scene.summaries[0].topology.clone())
+        };
+        MEASURES.map(|measure| plot(&chart(measure), &set[0].setting(), palette))
     });
     (plots.collect(), sets.len().saturating_sub(MOST_SHAPE_SETS))
 }
 
-fn shapes_chart(set: &[&Scene], measure: Measure) -> Chart {
+fn shapes_chart(set: &[&Scene], measure: Measure, suffix: &str, row_name: fn(&Scene) -> String) -> Chart {
     let mut curves: IndexMap<&String, Vec<Point>> = IndexMap::new();
-    for summary in set.iter().flat_map(|scene| scene.summaries) {
-        let point = Point { x_text: summary.topology.clone(), x: None, y: summary.estimate(measure) };
-        curves.entry(&summary.algorithm).or_default().push(point);
+    for scene in set {
+        for summary in scene.summaries {
+            let point = Point { x_text: row_name(scene), x: None, y: summary.estimate(measure) };
+            curves.entry(&summary.algorithm).or_default().push(point);
+        }
     }
     let curve =
         |(name, points): (&String, _)| Curve { label: name.clone(), algorithm: Some(name.clone()), points };
     Chart {
         figure: String::new(),
         title: format!("{} by tree shape", measure.title()),
-        name: format!("shapes {}{}", measure.title().to_lowercase(), set[0].suffix()),
+        name: format!("shapes {}{suffix}", measure.title().to_lowercase()),
         x_label: "topology".into(),
         x_is_time: false,
         y_label: measure.label().into(),

@@ -10,7 +10,7 @@ use crate::measure::{Estimate, Measure};
 use crate::report::scene::Scene;
 use crate::report::tables;
 
-const BARS: [Measure; 6] = [
+pub const MEASURES: [Measure; 6] = [
     Measure::Throughput,
     Measure::Wait,
     Measure::SyncDelay,
@@ -23,8 +23,8 @@ const MEANS_GUIDE: &str = "Whiskers are 95% intervals over trials. One trial has
 const PERCENTILES_GUIDE: &str = "The samples of all trials together. A curve ends where its samples run out.";
 const LOAD_GUIDE: &str = "Messages received or forwarded. A disc's area is its process's share of them, on one \
     scale for all algorithms: equal discs mean that no process is a bottleneck. Trees of over 200 processes are not drawn.";
-const TIMELINE_GUIDE: &str = "A bar lasts from an entry to its exit, and the background changes with each round. \
-    All algorithms are shown over the same stretch of the first trial.";
+const TIMELINE_GUIDE: &str = "A bar lasts from an entry to its exit, and every other round is shaded. \
+    All algorithms are shown on one time scale, early in the first trial.";
 const HARNESS_GUIDE: &str = "Fidelity is a mean on threads over that of the same trials simulated: 1 is perfect. \
     Lateness is how long after its due time a message was handled; overshoot, how long after it a hold ended.";
 
@@ -43,7 +43,7 @@ pub fn of_scenario(scene: &Scene, palette: &Palette) -> Vec<Album> {
         percentiles::plot(&studio, "Synchronization delay", |record| Some(&record.tally.sync_delay)),
     ];
     let albums = [
-        ("Means", MEANS_GUIDE, BARS.into_iter().map(|measure| studio.means(measure)).collect()),
+        ("Means", MEANS_GUIDE, MEASURES.into_iter().map(|measure| studio.means(measure)).collect()),
         ("Percentiles", PERCENTILES_GUIDE, percentiles),
         ("Fidelity and lateness", HARNESS_GUIDE, studio.harness()),
         ("Messages handled by each process", LOAD_GUIDE, load::plots(&studio)),

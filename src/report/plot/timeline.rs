@@ -15,57 +15,66 @@ use crate::protocol::{Group, ProcessId};
 /// Paul Tol's bright colours, which are not those of the algorithms.
 const GROUP_COLOURS: [&str; 7] =
     ["#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#555555"];
-/// The stretch ends when the fastest algorithm has made this many entries.
+/// The timelines last as long as the fastest algorithm takes for this many entries.
 const ENTRIES: usize = 100;
 /// In a larger network only those who entered get a row.
 const MOST_IDLE_ROWS: usize = 50;
 
-/// The time that the timelines of a scenario share.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Stretch {
+/// The part of a record's passages that is drawn.
+struct Stretch<'a> {
+    record: &'a Record,
+    passages: &'a [Passage],
     start: Nanos,
-    end: Nanos,
+    /// Nobody who entered earlier can still be inside.
+    is_whole: bool,
 }
 
-impl Stretch {
-    fn of(timelines: &[&[Passage]]) -> Option<Self> {
-        let passages = || timelines.iter().copied().flatten();
-        let start = passages().map(|passage| passage.enter_ns).min()?;
-        let full = timelines.iter().filter_map(|timeline| Some(timeline.get(ENTRIES)?.enter_ns));
-        let end =
-            full.filter(|end| *end > start).min().or(passages().map(|passage| passage.exit_ns).max())?;
-        Some(Self { start, end })
+impl<'a> Stretch<'a> {
+    /// Those who entered during a warm-up are not on record, so it starts with a new round.
+    fn of(record: &'a Record) -> Option<Self> {
+        let all = &record.tally.timeline[..];
+        let first = all.first()?;
+        let new_round = match record.row.scenario.warmup {
+            Some(_) => all.iter().take(ENTRIES / 2).position(|passage| passage.group != first.group),
+            None => Some(0),
+        };
+        let passages = &all[new_round.unwrap_or(0)..];
+        Some(Self { record, passages, start: passages[0].enter_ns, is_whole: new_round.is_some() })
     }
+}
 
-    fn cut(self, timeline: &[Passage]) -> &[Passage] {
-        &timeline[..timeline.partition_point(|passage| passage.enter_ns <= self.end)]
-    }
+fn common_length(timelines: &[&[Passage]]) -> Nanos {
+    let since_start = |timeline: &[Passage], time: Nanos| time.saturating_sub(timeline[0].enter_ns);
+    let full = timelines.iter().filter_map(|all| Some(since_start(all, all.get(ENTRIES)?.enter_ns)));
+    let whole = timelines.iter().flat_map(|all| all.iter().map(|passage| since_start(all, passage.exit_ns)));
+    full.filter(|length| *length > 0).min().or(whole.max()).unwrap_or(0).max(1)
 }
 
 pub fn plots(studio: &Studio) -> Vec<Plot> {
     let records = studio.scene.trials.iter().flat_map(|trials| trials.records.iter().copied());
-    let records: Vec<&Record> = records.filter(|record| !record.tally.timeline.is_empty()).collect();
-    let timelines: Vec<&[Passage]> = records.iter().map(|record| &record.tally.timeline[..]).collect();
-    let Some(stretch) = Stretch::of(&timelines) else { return Vec::new() };
-    let groups = timelines.iter().flat_map(|timeline| stretch.cut(timeline)).map(|passage| passage.group);
+    let mut stretches: Vec<Stretch> = records.filter_map(Stretch::of).collect();
+    let length = common_length(&stretches.iter().map(|stretch| stretch.passages).collect::<Vec<_>>());
+    for Stretch { passages, start, .. } in &mut stretches {
+        *passages =
+            &passages[..passages.partition_point(|passage| passage.enter_ns <= start.saturating_add(length))];
+    }
+    let groups = stretches.iter().flat_map(|stretch| stretch.passages).map(|passage| passage.group);
     let groups = Vec::from_iter(groups.collect::<BTreeSet<_>>());
-    records.into_iter().map(|record| plot(studio, record, stretch, &groups)).collect()
+    stretches.iter().map(|stretch| plot(studio, stretch, length, &groups)).collect()
 }
 
-fn plot(studio: &Studio, record: &Record, stretch: Stretch, groups: &[Group]) -> Plot {
-    let (names, algorithm, passages) =
-        (&record.names, &record.row.algorithm, stretch.cut(&record.tally.timeline));
+fn plot(studio: &Studio, stretch: &Stretch, length: Nanos, groups: &[Group]) -> Plot {
+    let Stretch { record, passages, start, is_whole } = *stretch;
+    let (names, algorithm) = (&record.names, &record.row.algorithm);
     let processes: Vec<ProcessId> = match record.row.scenario.n {
         n if n <= MOST_IDLE_ROWS => (0..n).collect(),
         _ => Vec::from_iter(passages.iter().map(|passage| passage.process).collect::<BTreeSet<_>>()),
     };
-    let label = format!("time since {}", rounded(stretch.start as f64).replace('u', "µ"));
-    let length = stretch.end.saturating_sub(stretch.start).max(1) as f64;
-    let axis = Axis::ruler(Quantity { label: &label, is_time: true }, length);
+    let axis = Axis::ruler(Quantity { label: "time", is_time: true }, length as f64);
     let mut canvas = studio.canvas(&format!("Who was inside: {algorithm}"));
     let (area, row_height) = draw_rows(&mut canvas, &processes, names, axis.overhang());
     let extent = |from: Nanos, to: Nanos| {
-        let [left, right] = [from, to].map(|time| area.x(&axis, time.saturating_sub(stretch.start) as f64));
+        let [left, right] = [from, to].map(|time| area.x(&axis, time.saturating_sub(start) as f64));
         (left, (right - left).max(1.0))
     };
     let band = |round: &[Passage]| {
@@ -90,7 +99,9 @@ fn plot(studio: &Studio, record: &Record, stretch: Stretch, groups: &[Group]) ->
         legend.push((Key::Patch(colour), group_names(&sharing, names)));
     }
     canvas.legend(&legend.iter().map(|(key, names)| (*key, names.as_str())).collect::<Vec<_>>());
-    canvas.remark(&format!("Entries shown: the first {}.", passages.len()));
+    let caveat = if is_whole { "" } else { " Those who entered earlier are not shown." };
+    let since = rounded(start as f64);
+    canvas.remark(&format!("Entries shown: {}, from {since} into the trial.{caveat}", passages.len()));
     studio.plot(&format!("timeline {algorithm}"), canvas, data(passages, names))
 }
 
@@ -143,15 +154,12 @@ mod tests {
     }
 
     #[test]
-    fn the_stretch_ends_before_any_timeline_has_run_out() {
-        let (fast, slow) = (every(2, 200), every(10, 200));
-        let stretch = Stretch::of(&[&slow, &fast]).unwrap();
-        assert_eq!(stretch, Stretch { start: 2, end: 202 });
-        assert_eq!([stretch.cut(&fast).len(), stretch.cut(&slow).len()], [101, 20]);
+    fn the_drawing_ends_before_any_timeline_has_run_out() {
+        assert_eq!(common_length(&[&every(10, 200), &every(2, 200)]), 200);
     }
 
     #[test]
     fn a_short_run_is_shown_whole() {
-        assert_eq!(Stretch::of(&[&every(2, 5), &every(10, 5)]), Some(Stretch { start: 2, end: 51 }));
+        assert_eq!(common_length(&[&every(2, 5), &every(10, 5)]), 41);
     }
 }

@@ -150,7 +150,8 @@ impl Canvas {
         let needed = key_width + widest(entries.iter().map(|(_, name)| name), FONT) + GAP;
         let column_width = needed.min(INNER_WIDTH + GAP);
         self.top += 4.0;
-        for row in entries.chunks(((INNER_WIDTH + GAP) / column_width) as usize) {
+        let rows = entries.len().div_ceil(((INNER_WIDTH + GAP) / column_width) as usize);
+        for row in entries.chunks(entries.len().div_ceil(rows.max(1)).max(1)) {
             let y = self.top + LINE / 2.0;
             for (column, (key, name)) in row.iter().enumerate() {
                 let x = MARGIN + column as f64 * column_width;

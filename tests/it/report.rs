@@ -1,0 +1,185 @@
+//! report.html and plots/: their numbers are those of the results, and users' names stay text.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::support::gme_bench;
+
+type Table = Vec<BTreeMap<String, String>>;
+
+/// A command's `--out` folder.
+pub struct Saved(TempDir);
+
+impl Saved {
+    pub fn by(line: &str) -> Self {
+        Self::with_files(&[], line)
+    }
+
+    pub fn with_files(files: &[(&str, &str)], line: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, content) in files {
+            fs::write(folder.path().join(name), content).unwrap();
+        }
+        gme_bench(line).args(["--out", "out"]).current_dir(&folder).assert().success();
+        Self(folder)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join("out").join(name)).expect(name)
+    }
+
+    pub fn plots(&self, extension: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path().join("out/plots")).unwrap();
+        let names = entries.map(|entry| format!("plots/{}", entry.unwrap().file_name().to_str().unwrap()));
+        names.filter(|name| name.ends_with(extension)).collect()
+    }
+
+    fn table(&self, plot: &str) -> Table {
+        let text = self.read(&format!("plots/{plot}.csv"));
+        csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+    }
+
+    fn results(&self) -> Vec<Value> {
+        serde_json::from_str::<Value>(&self.read("results.json")).unwrap()["results"]
+            .as_array()
+            .unwrap()
+            .clone()
+    }
+}
+
+fn number(row: &BTreeMap<String, String>, column: &str) -> f64 {
+    row[column].parse().unwrap()
+}
+
+const NAMES: [&str; 9] = [
+    "<script>alert(1)</script>",
+    "=1+cmd|' /C calc'!A0",
+    "\"><img src=x onerror=alert(1)>",
+    "@SUM(1)&amp;]]>",
+    "../../up",
+    "-2+3",
+    "$x^2$ \u{202e}rev\u{ffff}",
+    "東京都の非常に長い名前のデータセンター第二号館",
+    "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW",
+];
+
+/// Processes, groups and the file of edges all have such names.
+pub fn with_hostile_names() -> Saved {
+    let cell = |index: usize| format!("\"{}\"", NAMES[index % NAMES.len()].replace('"', "\"\""));
+    let edges: String =
+        (1..NAMES.len()).map(|child| format!("{},{}\n", cell((child - 1) / 2), cell(child))).collect();
+    let rows = (0..60).map(|row| format!("{row}ms,{},1ms,{}\n", cell(row / 3), cell(row)));
+    let trace: String = std::iter::once("at,group,hold,process\n".into()).chain(rows).collect();
+    let file = format!("=<img src=x>&{}.csv", "M".repeat(180));
+    let files = [(file.as_str(), edges.as_str()), ("+b.csv", &edges), ("trace.csv", &trace)];
+    let options = "--engine sim --algorithm ra2,optimal --trials 2 --trace trace.csv";
+    Saved::with_files(&files, &format!("{options} --topology '{file},+b.csv'"))
+}
+
+#[test]
+fn users_names_stay_text() {
+    let saved = with_hostile_names();
+    let page = saved.read("report.html");
+    assert!(!page.contains("<script") && !page.contains("<img") && !page.contains('\u{202e}'));
+    let mut texts = Vec::new();
+    for name in saved.plots("svg") {
+        let svg = saved.read(&name);
+        for node in roxmltree::Document::parse(&svg).unwrap().descendants().filter(|node| node.is_element()) {
+            assert!(["svg", "title", "rect", "path", "text"].contains(&node.tag_name().name()), "{name}");
+            texts.extend(node.text().map(String::from));
+        }
+    }
+    for name in ["../../up", "-2+3", "<script>", "@SUM(1)&amp;]]>", "$x^2$"] {
+        assert!(texts.iter().any(|text| text.contains(name)), "{name}");
+    }
+    let mut cells = Vec::new();
+    for name in saved.plots("csv") {
+        let text = saved.read(&name);
+        for row in csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).records() {
+            cells.extend(row.unwrap().iter().map(String::from));
+        }
+    }
+    assert_eq!(cells.iter().find(|cell| cell.starts_with(['=', '+', '-', '@'])), None);
+    assert!(cells.contains(&format!("'{}", NAMES[1])) && cells.contains(&NAMES[0].into()));
+    for name in saved.plots("") {
+        let stem = &name["plots/".len()..name.len() - ".svg".len()];
+        assert!(stem.len() < 200 && stem.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)), "{name}");
+        assert!(page.contains(&format!("href=\"{name}\"")), "{name}");
+    }
+}
+
+#[test]
+fn the_plots_hold_the_numbers_of_the_results() {
+    let saved = Saved::by("--engine sim --algorithm ra1,beta --topology star,line --n 6 --requests 50");
+    let shapes = saved.table("shapes-throughput");
+    for result in saved.results() {
+        let [algorithm, topology] = ["algorithm", "topology"].map(|key| result[key].as_str().unwrap());
+        let own = |plot: &str| -> Table {
+            let rows = saved.table(&format!("{plot}-{topology}")).into_iter();
+            rows.filter(|row| row["algorithm"] == algorithm).collect()
+        };
+        let (bar, wait) = (&own("waiting-time")[0], &result["wait_ns"]);
+        assert_eq!(
+            [wait["mean"].as_f64(), wait["ci95"].as_f64()],
+            ["mean_ns", "ci95_ns"].map(|key| Some(number(bar, key)))
+        );
+        let p99 = own("waiting-time-percentiles").into_iter().find(|row| row["percentile"] == "99").unwrap();
+        assert_eq!(wait["p99"], number(&p99, "value_ns") as u64);
+        let dot = shapes.iter().find(|row| row["curve"] == algorithm && row["topology"] == topology).unwrap();
+        assert_eq!(result["throughput_per_s"]["mean"], number(dot, "mean"));
+        let load = saved.table(&format!("load-{algorithm}-{topology}"));
+        let loads = || load.iter().map(|row| number(row, "messages_per_entry"));
+        assert!((loads().sum::<f64>() - result["hops_per_entry"]["mean"].as_f64().unwrap()).abs() < 1e-9);
+        assert_eq!(loads().fold(0.0, f64::max), number(&own("busiest-process")[0], "mean"));
+    }
+}
+
+#[test]
+fn a_bars_length_is_its_value_on_the_axis() {
+    let saved = Saved::by("--engine sim --algorithm ra1 --topology complete --n 6 --requests 5");
+    let svg = saved.read("plots/messages-complete.svg");
+    let svg = roxmltree::Document::parse(&svg).unwrap();
+    let tick = |text| -> f64 {
+        let tick =
+            svg.descendants().find(|node| node.has_tag_name("text") && node.text().unwrap().trim() == text);
+        tick.unwrap().attribute("x").unwrap().parse().unwrap()
+    };
+    let bar = svg.descendants().find(|node| node.attribute("fill") == Some("#e69f00")).unwrap();
+    let length: f64 = bar.attribute("d").unwrap().split(['h', 'v']).nth(1).unwrap().parse().unwrap();
+    // 2(n-1) messages.
+    assert!((length - (tick("10") - tick("0"))).abs() < 0.2);
+}
+
+#[test]
+fn the_page_names_a_winner_only_beyond_chance_and_gives_the_command() {
+    let line = "--algorithm ra1,ra2 --n 8 --groups 2 --requests 50";
+    let page = Saved::by(&format!("{line} --engine sim")).read("report.html");
+    let card = page.split("class=\"card\"").nth(1).unwrap();
+    assert!(card.contains("Throughput") && card.contains("ra2</p>") && card.contains("above ra1"), "{card}");
+    assert!(page.contains(&format!("gme-bench {line} --engine sim")));
+    let page = Saved::by(&format!("{line} --engine sim --trials 1")).read("report.html");
+    assert!(page.contains("Too few trials") && !page.contains("class=\"leader\""));
+}
+
+#[test]
+fn a_warning_goes_with_the_plot() {
+    let saved = Saved::by("--engine sim --algorithm ra1 --duration 30ms");
+    assert!(saved.read("report.html").contains("marked “short-window”"));
+    assert!(saved.read("plots/throughput-binary.svg").contains("short-window"));
+}
+
+#[test]
+fn a_timeline_starts_where_nobody_from_the_warm_up_is_inside() {
+    let saved =
+        Saved::by("--engine sim --algorithm optimal --duration 100ms --warmup 20ms --trials 1 --passages");
+    let shown = saved.table("timeline-optimal-binary");
+    let (start, end) = (number(&shown[0], "enter_ns"), number(shown.last().unwrap(), "enter_ns"));
+    let all: Table =
+        csv::Reader::from_reader(saved.read("passages.csv").as_bytes()).deserialize().flatten().collect();
+    let inside = all.iter().filter(|row| number(row, "exit_ns") > start && number(row, "enter_ns") <= end);
+    assert!(shown.len() > 100);
+    assert_eq!(inside.count(), shown.len());
+}
