@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::algorithm::Algorithm;
 use crate::algorithms::{
-    Capturing, Central, Concierge, Ra2, Raymond, RicartAgrawala, Sharing, TreeProcess, Variant,
+    Adaptive, Capturing, Central, Concierge, Dynamic, Ra2, Raymond, RicartAgrawala, Sharing, TreeProcess,
+    Variant,
 };
 use crate::base::error::quoted;
 use crate::protocol::Reach::{Everyone, TreeNeighbours};
@@ -45,6 +46,14 @@ impl Catalog {
             Algorithm::new("central", Everyone, Central::new)
                 .source("a plain coordinator")
                 .bounds("3 messages")
+                .claims_concurrent_occupancy(),
+            Algorithm::new("adaptive", TreeNeighbours, Adaptive::new)
+                .source("this project's own")
+                .bounds("O(h) messages")
+                .claims_concurrent_occupancy(),
+            Algorithm::new("dynamic", Everyone, Dynamic::new)
+                .source("this project's own")
+                .bounds("O(log n) messages under light load")
                 .claims_concurrent_occupancy(),
         ];
         let defaults = ["ra1", "ra2", "alpha", "beta", "gamma", "optimal"].map(String::from).into();
