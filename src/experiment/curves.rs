@@ -93,7 +93,7 @@ impl Along<'_> {
     fn charts(&self, plotted: &Plotted, dots: &[Dot]) -> Vec<Chart> {
         let makes_curves = |axis: &str| axis == MACHINE || self.figure.curves.iter().any(|name| name == axis);
         let mut panels: IndexMap<Settings, IndexMap<Settings, Vec<&Dot>>> = IndexMap::new();
-        for dot in dots.iter().filter(|dot| !plotted.is_ratio || dot.has_ratio()) {
+        for dot in dots.iter().filter(|dot| dot.shows(plotted)) {
             let others = dot.settings().filter(|(axis, _)| *axis != self.axis());
             let (curve, panel) = others.partition(|(axis, _)| makes_curves(axis));
             panels.entry(panel).or_default().entry(curve).or_default().push(dot);
@@ -128,7 +128,7 @@ impl Along<'_> {
             let label = if settings.is_empty() { plotted.quantity.label() } else { describe(settings) };
             Curve { label, algorithm, points }
         };
-        let mut title = plotted.title(dots.iter().copied());
+        let mut title = plotted.title(&dots);
         let y_label = if plotted.is_ratio { title.to_lowercase() } else { plotted.quantity.label() };
         if !panel.is_empty() {
             title += &format!(": {}", describe(panel));

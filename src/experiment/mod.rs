@@ -29,4 +29,4 @@ pub use record::{Engine, Failure, Names, Record, Row};
 pub use results::{FORMAT_VERSION, Results, Trials};
 pub use setup::Setup;
 pub use summary::{Fidelity, Summary};
-pub use sweep::{Dot, Entry, Figure, Plan, Plotted, Shard, Sweep};
+pub use sweep::{Dot, Entry, Plan, Plotted, Shard, Sweep};

@@ -7,10 +7,12 @@ use indexmap::IndexSet;
 use super::layout::{Block, Grid};
 use super::tables::{ratio, with_interval};
 use crate::base::time::{rounded, three_digits};
-use crate::experiment::{Claim, Dot, Figure, Plotted, Results, Row, Summary};
+use crate::experiment::{Claim, Dot, Plotted, Results, Row, Summary};
 
 /// A long sweep could repeat one warning hundreds of times.
 const MARKS_SHOWN: usize = 6;
+/// More measures than this do not fit a terminal, and get a further table.
+const MOST_COLUMNS: usize = 4;
 
 pub fn of(results: &Results, summaries: &[Summary]) -> Vec<Block> {
     let by_row: HashMap<Row, &Summary> = summaries.iter().map(|summary| (summary.row(), summary)).collect();
@@ -18,7 +20,12 @@ pub fn of(results: &Results, summaries: &[Summary]) -> Vec<Block> {
     for (figure, dots) in results.figures().iter().filter(|(_, dots)| !dots.is_empty()) {
         blocks.push(Block::Heading(figure.title.clone()));
         blocks.push(Block::Paragraph(common_options(dots)));
-        blocks.push(Block::Grid(table(figure, dots, |row| by_row[row])));
+        for kind in figure.plotted.chunk_by(|a, b| a.is_ratio == b.is_ratio) {
+            let shown: Vec<&Dot> = dots.iter().filter(|dot| dot.shows(&kind[0])).collect();
+            for columns in kind.chunks(MOST_COLUMNS).filter(|_| !shown.is_empty()) {
+                blocks.push(Block::Grid(table(columns, &shown, |row| by_row[row])));
+            }
+        }
     }
     blocks.extend(claims(results, summaries));
     blocks
@@ -61,8 +68,8 @@ fn common_options(dots: &[Dot]) -> String {
     common.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
 }
 
-fn table<'a>(figure: &Figure, dots: &[Dot], summary_of: impl Fn(&Row) -> &'a Summary) -> Grid {
-    let axes: IndexSet<&str> = dots.iter().flat_map(Dot::settings).map(|(axis, _)| axis).collect();
+fn table<'a>(columns: &[Plotted], dots: &[&Dot], summary_of: impl Fn(&Row) -> &'a Summary) -> Grid {
+    let axes: IndexSet<&str> = dots.iter().flat_map(|dot| dot.settings()).map(|(axis, _)| axis).collect();
     let cell = |dot: &Dot, plotted: &Plotted| match (dot.estimate(plotted), plotted) {
         (estimate, Plotted { is_ratio: true, .. }) => ratio(estimate),
         (estimate, Plotted { quantity, .. }) => {
@@ -74,11 +81,12 @@ fn table<'a>(figure: &Figure, dots: &[Dot], summary_of: impl Fn(&Row) -> &'a Sum
             "algorithm" => super::tables::name(summary_of(dot.row)),
             axis => dot.setting(axis).into(),
         };
-        axes.iter().map(setting).chain(figure.plotted.iter().map(|plotted| cell(dot, plotted))).collect()
+        axes.iter().map(setting).chain(columns.iter().map(|plotted| cell(dot, plotted))).collect()
     };
-    let labels = figure.plotted.iter().map(|plotted| plotted.title(dots).to_lowercase());
+    let labels =
+        columns.iter().map(|plotted| plotted.title(dots).to_lowercase().replace("synchronization", "sync"));
     let header = axes.iter().map(|axis| axis.to_string()).chain(labels).collect();
-    Grid { header, rows: dots.iter().map(row).collect(), text_columns: axes.len() }
+    Grid { header, rows: dots.iter().copied().map(row).collect(), text_columns: axes.len() }
 }
 
 fn marks(summaries: &[Summary]) -> Vec<String> {

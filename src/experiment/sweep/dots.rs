@@ -43,8 +43,9 @@ impl Dot<'_> {
         self.cell.baseline.as_deref()
     }
 
-    pub fn has_ratio(&self) -> bool {
-        self.baseline_name().is_some_and(|baseline| baseline != self.row.algorithm)
+    /// A baseline is not shown over itself.
+    pub fn shows(&self, plotted: &Plotted) -> bool {
+        !plotted.is_ratio || self.baseline_name().is_some_and(|baseline| baseline != self.row.algorithm)
     }
 
     pub fn estimate(&self, plotted: &Plotted) -> Estimate {
@@ -54,11 +55,11 @@ impl Dot<'_> {
 
 impl Plotted {
     /// Its name above a chart or column of these dots.
-    pub fn title<'a, 'b: 'a>(&self, dots: impl IntoIterator<Item = &'a Dot<'b>>) -> String {
+    pub fn title(&self, dots: &[&Dot]) -> String {
         if !self.is_ratio {
             return self.quantity.title();
         }
-        let names: Vec<_> = dots.into_iter().filter_map(Dot::baseline_name).collect();
+        let names: Vec<_> = dots.iter().filter_map(|dot| dot.baseline_name()).collect();
         let common = names.first().filter(|first| names.iter().all(|name| name == *first));
         format!("{} over {}", self.quantity.title(), common.unwrap_or(&"the baseline"))
     }
