@@ -10,6 +10,13 @@ use super::sweep::Outline;
 use crate::measure::{Measure, Series};
 
 pub const FORMAT_VERSION: u32 = 1;
+const MOST_DETAILED: usize = 8;
+
+/// Of so many scenarios, those that a page shows in detail: a few all, or else the first, the
+/// middle and the last.
+pub fn detailed(scenarios: usize) -> Vec<usize> {
+    if scenarios <= MOST_DETAILED { (0..scenarios).collect() } else { vec![0, scenarios / 2, scenarios - 1] }
+}
 
 /// Everything that a run has measured.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,5 +7,8 @@ mod engines;
 mod measures;
 mod reference;
 mod report;
+mod reproduce;
+mod saved_results;
 mod support;
+mod sweeps;
 mod user_files;

@@ -81,9 +81,20 @@ fn of_ra1(scenes: &Scenes) -> Claims {
             )),
         ),
         (
-            "Fig. 4: at full contention, RA1's forum switches over N-N/m+1",
+            "Fig. 4, 5: with random choice at full contention, RA1's forum switches over N-N/m+1",
             "approach 1",
-            CloseTo(1.0).everywhere(read(scenes, |scene| think_ms(scene) == 0.0, switches)),
+            CloseTo(1.0).everywhere(read(
+                scenes,
+                |scene| !is_fixed(scene) && think_ms(scene) == 0.0,
+                switches,
+            )),
+        ),
+        (
+            "Fig. 4: the same with fixed choice",
+            "approach 1",
+            CloseTo(1.0)
+                .everywhere(read(scenes, |scene| is_fixed(scene) && think_ms(scene) == 0.0, switches))
+                .map(hangs_on_the_start),
         ),
         (
             "Fig. 5: with 30 fora, RA1's throughput over mutual exclusion's",
@@ -100,6 +111,15 @@ fn of_ra1(scenes: &Scenes) -> Claims {
             Equal(2.0).everywhere(read(scenes, |_| true, |scene| scene.mean_over(Messages, "ra1", OTHERS))),
         ),
     ]
+}
+
+/// With fixed fora and no thinking, RA1 keeps the order of the very first requests, and the paper
+/// does not say what that was.
+fn hangs_on_the_start(mut finding: Finding) -> Finding {
+    if !finding.holds {
+        finding.verdict += "; hangs on the first requests' order, not given";
+    }
+    finding
 }
 
 fn of_ra2(scenes: &Scenes) -> Claims {

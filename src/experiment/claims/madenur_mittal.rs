@@ -90,7 +90,8 @@ fn claims(scenes: &Scenes) -> Vec<(&'static str, &'static str, Option<Finding>)>
             CloseTo(1.0).everywhere(scenes.read(|scene| !is_binary(scene), over_binary, place)),
         ),
     ];
-    for finding in claims.iter_mut().filter_map(|(_, _, finding)| finding.as_mut()) {
+    let findings = claims.iter_mut().filter_map(|(_, _, finding)| finding.as_mut());
+    for finding in findings.filter(|finding| !finding.holds) {
         finding.verdict += "; hangs on parameters not given";
     }
     claims

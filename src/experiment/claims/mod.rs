@@ -4,7 +4,6 @@ mod joung;
 mod madenur_mittal;
 mod verdict;
 
-use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -81,29 +80,24 @@ impl Results {
         for study in self.sweep.iter().flat_map(|outline| &outline.claims).map(|paper| paper.study()) {
             let all = tables.iter().flatten().map(|table| Scene { setup: &table[0].row.scenario, table });
             let scenes = Scenes(all.filter(|scene| (study.admits)(scene.setup)).collect());
-            let caveats = self.caveats(&study, &scenes);
-            claims.extend((study.claims)(&scenes).into_iter().filter_map(
-                |(claim, papers_figure, finding)| {
-                    let Finding { ours, verdict } = finding?;
-                    let (paper, claim, papers_figure) =
-                        (study.authors.into(), claim.into(), papers_figure.into());
-                    Some(Claim { paper, claim, papers_figure, ours, verdict: verdict + &caveats })
-                },
-            ));
+            let paper = self.heading(&study, &scenes);
+            for (claim, papers_figure, finding) in (study.claims)(&scenes) {
+                let Some(Finding { ours, verdict, .. }) = finding else { continue };
+                let (paper, claim, papers_figure) = (paper.clone(), claim.into(), papers_figure.into());
+                claims.push(Claim { paper, claim, papers_figure, ours, verdict });
+            }
         }
         claims
     }
 
-    fn caveats(&self, study: &Study, scenes: &Scenes) -> String {
-        let requests: BTreeSet<_> = scenes.0.iter().map(|scene| scene.setup.requests).collect();
+    /// The authors, and how the run falls short of their experiment.
+    fn heading(&self, study: &Study, scenes: &Scenes) -> String {
+        let departs = scenes.0.iter().any(|scene| scene.setup.requests != Some(study.requests));
         let caveats = [
-            requests
-                .iter()
-                .any(|requests| *requests != Some(study.requests))
-                .then(|| format!("not the paper's {} requests", study.requests)),
-            self.partial.then(|| "run unfinished".into()),
+            departs.then(|| format!(" (not at the paper's {} requests)", study.requests)),
+            self.partial.then(|| " (run unfinished)".into()),
         ];
-        caveats.into_iter().flatten().map(|caveat| format!(" ({caveat})")).collect()
+        [study.authors.into()].into_iter().chain(caveats.into_iter().flatten()).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 /// What "close to", "about" and "similar" are taken to mean.
 const CLOSE: f64 = 0.10;
+const ONE_TRIAL: &str = "one trial cannot tell";
 
 /// A figure of one scenario, with the half-width of its interval.
 pub struct Reading {
@@ -14,6 +15,8 @@ pub struct Reading {
 pub struct Finding {
     pub ours: String,
     pub verdict: String,
+    /// Beyond doubt, and wherever the claim applies.
+    pub holds: bool,
 }
 
 /// What a claim asks of a reading.
@@ -48,30 +51,35 @@ impl Test {
         let worst = readings.iter().min_by(|a, b| self.margin(a.mean).total_cmp(&self.margin(b.mean)))?;
         let count = |outcome| readings.iter().filter(|reading| self.passes(reading) == outcome).count();
         let all = readings.len();
-        let (holds, fails) = match self {
-            Self::CloseTo(_) => {
-                (format!("within {:.0}%", 100.0 * CLOSE), format!("over {:.0}% off", 100.0 * CLOSE))
+        let (holds, fails) = match (self, 100.0 * CLOSE) {
+            (Self::CloseTo(_), percent) => {
+                (format!("holds within {percent}%"), format!("over {percent}% off"))
             }
-            _ => ("as stated".into(), "fails".into()),
+            _ => ("holds".into(), "fails".into()),
         };
         let verdict = match (count(Some(false)), count(None)) {
-            (0, 0) => format!("holds, {holds}"),
-            (0, open) if open == all => "too few trials to tell".into(),
-            (0, open) => format!("holds at {} of {all}; too close to tell at {open}", all - open),
+            _ if readings.iter().all(|reading| reading.ci95.is_none()) => ONE_TRIAL.into(),
+            (0, 0) => holds,
+            (0, open) if open == all => "too close to tell".into(),
+            (0, open) => format!("{holds} at {} of {all}; too close to tell at {open}", all - open),
             (failed, _) => format!("{fails} at {failed} of {all}"),
         };
-        Some(Finding { ours: format!("worst of {all}: {worst}"), verdict })
+        let ours = if all == 1 { worst.to_string() } else { format!("worst of {all}: {worst}") };
+        Some(Finding { ours, verdict, holds: count(Some(true)) == all })
     }
 
     /// For a claim of "as much as". It shows the reading that suits the claim best.
     pub fn somewhere(self, readings: Vec<Reading>) -> Option<Finding> {
         let best = readings.iter().max_by(|a, b| self.margin(a.mean).total_cmp(&self.margin(b.mean)))?;
-        let verdict = match self.passes(best) {
+        let passes = self.passes(best);
+        let verdict = match passes {
             Some(true) => "reached",
             Some(false) => "not reached",
+            None if best.ci95.is_none() => ONE_TRIAL,
             None => "too close to tell",
         };
-        Some(Finding { ours: format!("best of {}: {best}", readings.len()), verdict: verdict.into() })
+        let ours = format!("best of {}: {best}", readings.len());
+        Some(Finding { ours, verdict: verdict.into(), holds: passes == Some(true) })
     }
 }
 
@@ -94,11 +102,11 @@ mod tests {
     #[test]
     fn a_claim_about_every_scenario_goes_by_intervals() {
         for (test, values, verdict) in [
-            (Test::Below(2.3), [(2.0, 0.1), (2.2, 0.05)], "holds, as stated"),
+            (Test::Below(2.3), [(2.0, 0.1), (2.2, 0.05)], "holds"),
             (Test::Below(2.3), [(2.0, 0.1), (2.28, 0.05)], "holds at 1 of 2; too close to tell at 1"),
             (Test::Above(1.0), [(0.9, 0.05), (1.2, 0.05)], "fails at 1 of 2"),
-            (Test::Above(1.0), [(0.9, 0.5), (1.2, 0.5)], "too few trials to tell"),
-            (Test::CloseTo(1.0), [(0.95, 0.01), (1.08, 0.01)], "holds, within 10%"),
+            (Test::Above(1.0), [(0.9, 0.5), (1.2, 0.5)], "too close to tell"),
+            (Test::CloseTo(1.0), [(0.95, 0.01), (1.08, 0.01)], "holds within 10%"),
             (Test::CloseTo(1.0), [(0.85, 0.01), (1.15, 0.01)], "over 10% off at 2 of 2"),
             (Test::Equal(2.0), [(2.0, 0.0), (2.01, 0.0)], "fails at 1 of 2"),
         ] {

@@ -15,3 +15,6 @@ pub use plan::{CONTENTION, Plan};
 pub use quantity::Quantity;
 pub use run::Entry;
 pub use shard::Shard;
+
+#[cfg(test)]
+mod tests;

@@ -16,7 +16,7 @@ use crate::base::interrupt;
 use crate::engine::threads::Waiting;
 use crate::experiment::comparison::{Comparison, Job, Progress, Stop};
 use crate::experiment::record::{Engine, Failure, Machine, Record};
-use crate::experiment::results::Results;
+use crate::experiment::results::{Results, detailed};
 
 /// How one trial ended.
 #[derive(Serialize, Deserialize)]
@@ -130,6 +130,14 @@ impl Run<'_> {
         Ok(())
     }
 
+    fn keep_record(&self, batch: &Batch, mut record: Record) -> Result<()> {
+        // Timelines that are never drawn would be half of the file.
+        if !detailed(self.sweep.outline.tasks.len()).contains(&batch.task) {
+            record.tally.timeline = Vec::new();
+        }
+        self.keep(Entry::Record(Box::new(record)))
+    }
+
     fn keep_failure(&self, batch: &Batch, mut failure: Box<Failure>) -> Result<()> {
         let options = failure.row.options(failure.trial + 1);
         let folder = self.sweep.recipes[batch.task].folder.clone();
@@ -164,7 +172,7 @@ impl Run<'_> {
         let comparison = self.comparison(batch)?;
         let simulate = |job| {
             match comparison.simulate(job) {
-                Ok(record) => self.keep(Entry::Record(Box::new(record)))?,
+                Ok(record) => self.keep_record(batch, record)?,
                 Err(Stop::Failed(failure)) => self.keep_failure(batch, failure)?,
                 Err(Stop::Refused(error)) => return Err(error),
                 Err(Stop::Interrupted) => return Ok(()),
@@ -191,7 +199,7 @@ impl Run<'_> {
             let ending = comparison.run_timed(&timed, &jobs, &mut records, &|progress| match progress {
                 Progress::Finished(trials) => (self.watch)(Progress::Finished(before + trials)),
                 Progress::Notice(_) => (self.watch)(progress),
-                Progress::Timed(record) => self.keep_timed(record),
+                Progress::Timed(record) => self.keep_timed(batch, record),
             });
             let waited = records.last().and_then(|record| Some(record.timing.as_ref()?.waiting));
             timed.waiting = waited.or(timed.waiting);
@@ -211,8 +219,8 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn keep_timed(&self, record: &Record) {
-        if let Err(error) = self.keep(Entry::Record(Box::new(record.clone()))) {
+    fn keep_timed(&self, batch: &Batch, record: &Record) {
+        if let Err(error) = self.keep_record(batch, record.clone()) {
             self.error.lock().get_or_insert(error);
             // Timing more trials would be wasted, and this is the only way to end a timed run.
             interrupt::request();

@@ -12,12 +12,10 @@ use super::save::Staging;
 use super::scene::Scene;
 use super::tables;
 use crate::base::error::Result;
-use crate::experiment::{Claim, Results, Summary};
+use crate::experiment::{Claim, Results, Summary, detailed};
 use overview::counted;
 use winners::{Leads, Standing};
 
-/// A run with more scenarios than this shows only its first, middle and last in detail.
-const MOST_DETAILED: usize = 8;
 const MOST_LISTED: usize = 300;
 const MOST_FAILURES: usize = 5;
 /// Once the page holds so many bytes of plots, it only links to the others.
@@ -105,13 +103,6 @@ fn curves(results: &Results, palette: &Palette) -> Vec<Album> {
     figures.into_iter().map(|(heading, plots)| Album { heading, guide: "", plots }).collect()
 }
 
-fn detailed<'a>(scenes: &'a [Scene<'a>]) -> Vec<&'a Scene<'a>> {
-    match scenes.len() {
-        count if count <= MOST_DETAILED => scenes.iter().collect(),
-        count => vec![&scenes[0], &scenes[count / 2], &scenes[count - 1]],
-    }
-}
-
 /// Writes `report.html`, and its plots into `plots/`.
 pub fn save(results: &Results, scenes: &[Scene], summaries: &[Summary], staging: &mut Staging) -> Result<()> {
     let palette = Palette::of(summaries.iter().map(|summary| summary.algorithm.as_str()));
@@ -121,7 +112,7 @@ pub fn save(results: &Results, scenes: &[Scene], summaries: &[Summary], staging:
     let (plots, shape_sets_left_out) = plot::of_shapes(scenes, &palette);
     let shapes = (!plots.is_empty()).then_some(Album { heading: String::new(), guide: "", plots });
     let shapes = shapes.map(|album| curator.hang(album)).transpose()?;
-    let details = detailed(scenes).into_iter().map(|scene| curator.detail(results, scene, &palette));
+    let details = detailed(scenes.len()).into_iter().map(|at| curator.detail(results, &scenes[at], &palette));
     let scenarios: Vec<Leads> = scenes.iter().map(|scene| Leads::of(scene, &palette)).collect();
     let page = Page {
         title: overview::title(scenes),

@@ -1,0 +1,226 @@
+//! `sweep`: plans, resuming and shards.
+
+use std::fs;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::support::{Folder, json, refusal, stdout};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_gme-bench");
+pub const SMALL: &str = "engine = 'sim'\nalgorithm = ['ra2', 'optimal']\nbaseline = 'gamma'\nn = 6\nrequests = 30\ngroups = [2, 5]\n";
+/// 120 trials, each long enough for a signal to land between two.
+const LONG: &str = "engine = 'sim'\nalgorithm = 'ra1'\nrequests = 40\ngroups = [2, 3, 4]\ntrials = 40\n";
+pub const TIMED: &str =
+    "algorithm = ['gamma', 'optimal']\nn = 3\nrequests = 5\ngroups = [2, 3]\ntrials = 2\nwaiting = 'park'\n";
+
+pub fn stderr(command: &mut assert_cmd::Command, status: i32) -> String {
+    String::from_utf8(command.assert().code(status).get_output().stderr.clone()).unwrap()
+}
+
+fn start(folder: &Folder, line: &str) -> Child {
+    let mut command = Command::new(BINARY);
+    command.args(line.split(' ')).current_dir(folder.path("")).env("RAYON_NUM_THREADS", "2");
+    command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+}
+
+/// Waits until the journal in `out` has so many trials, or the run has ended.
+fn await_trials(folder: &Folder, run: &mut Child, trials: usize) {
+    let lines = || {
+        fs::read(folder.path("out/journal.log")).map_or(0, |text| text.split(|byte| *byte == b'\n').count())
+    };
+    while lines() < trials + 2 && run.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+#[cfg(unix)]
+fn signal(run: &Child, name: &str) {
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -{name} {}", run.id())]).status().unwrap().success()
+    );
+}
+
+pub fn assert_same_results(folder: &Folder, a: &str, b: &str) {
+    for file in ["results.json", "results.csv", "report.html"] {
+        assert!(folder.read(&format!("{a}/{file}")) == folder.read(&format!("{b}/{file}")), "{file} differs");
+    }
+}
+
+#[test]
+fn a_sweep_gives_the_figures_of_single_comparisons() {
+    let folder = Folder::new().with("plan.toml", SMALL);
+    let swept = json(&mut folder.gme_bench("sweep plan.toml"));
+    let single =
+        json(&mut folder.gme_bench(
+            "--engine sim --algorithm ra2,optimal --baseline gamma --n 6 --requests 30 --groups 5",
+        ));
+    assert_eq!(swept["results"].as_array().unwrap()[3..], single["results"].as_array().unwrap()[..]);
+    insta::assert_snapshot!(stdout(&mut folder.gme_bench("report plan-results")));
+}
+
+#[test]
+fn a_sweep_killed_at_random_moments_equals_the_straight_run() {
+    let folder = Folder::new().with("plan.toml", LONG);
+    folder.gme_bench("sweep plan.toml --out straight").env("RAYON_NUM_THREADS", "1").assert().success();
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
+    // The last moment falls into the final save.
+    for trials in [random.random_range(0..40), random.random_range(40..80), random.random_range(80..120), 120]
+    {
+        let mut run = start(&folder, "sweep plan.toml --out out");
+        await_trials(&folder, &mut run, trials);
+        run.kill().unwrap();
+        run.wait().unwrap();
+    }
+    let said = stderr(&mut folder.gme_bench("sweep plan.toml --out out"), 0);
+    assert!(said.starts_with("120 trials are saved in out; 0 are left"), "{said}");
+    assert_same_results(&folder, "straight", "out");
+    let names = |name| {
+        let entries = fs::read_dir(folder.path(name)).unwrap();
+        entries.map(|entry| entry.unwrap().file_name()).collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!(names("out"), names("straight"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_running_sweep_keeps_others_out_and_ctrl_c_saves_what_it_has() {
+    let folder = Folder::new().with("plan.toml", LONG.replace("40\n", "1000\n"));
+    let mut run = start(&folder, "sweep plan.toml --out out");
+    await_trials(&folder, &mut run, 2);
+    signal(&run, "STOP");
+    let lines = ["sweep plan.toml --out out --force", "--engine sim --requests 1 --out out --force"];
+    let refused = lines.map(|line| folder.gme_bench(line).output().unwrap());
+    signal(&run, "INT");
+    signal(&run, "CONT");
+    assert_eq!(run.wait().unwrap().code(), Some(130));
+    for output in refused {
+        assert!(String::from_utf8_lossy(&output.stderr).contains("another run is using it"), "{output:?}");
+    }
+    let saved = json(&mut folder.gme_bench("report out/results.json"));
+    assert_eq!(saved["partial"], true);
+    assert!(saved["results"][0]["trials"].as_u64() >= Some(1));
+}
+
+#[test]
+fn shards_run_by_gnu_parallel_and_merged_equal_the_straight_run() {
+    let folder = Folder::new().with("plan.toml", SMALL);
+    folder.gme_bench("sweep plan.toml --out straight").assert().success();
+    let mut parallel = Command::new("parallel");
+    parallel.args(["-q", BINARY]).args("sweep plan.toml --shard {}/3 --out shards/{} ::: 1 2 3".split(' '));
+    let output = parallel.current_dir(folder.path("")).env("HOME", folder.path("")).output();
+    assert!(output.expect("GNU parallel is installed").status.success());
+
+    let said = stderr(&mut folder.gme_bench("report shards/3 shards/1 shards/3 --out part"), 0);
+    assert!(said.contains("10 trials of shards/3 were there already"), "{said}");
+    let missing = "10 of 30 trials have not been run; missing or unfinished: shard 2/3";
+    assert!(said.contains(missing) && folder.read("part/report.html").contains(missing), "{said}");
+
+    folder.gme_bench("report shards/2 shards/3 shards/1 part --out merged").assert().success();
+    assert_same_results(&folder, "straight", "merged");
+    assert!(stderr(&mut folder.gme_bench("sweep plan.toml --out part --force"), 0).contains("10 are left"));
+    assert_same_results(&folder, "straight", "part");
+}
+
+#[test]
+fn a_changed_plan_or_input_file_is_never_mixed_in() {
+    let plan = "engine = 'sim'\nalgorithm = 'gamma'\ntopology = 'edges.csv'\nrequests = 5\ngroups = [2, 3]\n";
+    let folder = Folder::new();
+    fs::create_dir(folder.path("study")).unwrap();
+    let folder = folder.with("study/plan.toml", plan).with("study/edges.csv", "a,b,1ms\n");
+    folder.gme_bench("sweep study/plan.toml --shard 1/2 --out out").assert().success();
+    let before = folder.read("out/results.json");
+    let sweep = "sweep study/plan.toml --out out";
+
+    let folder = folder.with("study/plan.toml", plan.replace("3]", "4]"));
+    assert!(refusal(&mut folder.gme_bench(sweep)).contains("a different plan"));
+    let folder = folder.with("study/plan.toml", plan).with("study/edges.csv", "a,b,2ms\n");
+    assert!(refusal(&mut folder.gme_bench(sweep)).contains("a different version of an input file"));
+    folder.gme_bench("sweep study/plan.toml --shard 2/2 --out other").assert().success();
+    assert!(refusal(&mut folder.gme_bench("report out other")).contains("cannot be merged"));
+    assert!(folder.read("out/results.json") == before);
+    folder.gme_bench("sweep study/plan.toml --out other --force").assert().success();
+
+    // Neither the working folder nor what is plotted makes another sweep.
+    let folder = folder
+        .with("study/plan.toml", format!("{plan}measures = 'fairness'"))
+        .with("study/edges.csv", "a,b,1ms\n");
+    let said = stderr(folder.gme_bench("sweep plan.toml --out ../out").current_dir(folder.path("study")), 0);
+    assert!(said.starts_with("5 trials are saved in ../out; 5 are left"), "{said}");
+
+    let after = folder.read("out/results.json");
+    folder.gme_bench("sweep study/plan.toml --out out --seed 2 --force").assert().success();
+    assert!(folder.read("out/results.json") != after);
+}
+
+#[test]
+fn a_comparison_is_not_overwritten_by_a_sweep() {
+    let folder = Folder::new().with("plan.toml", SMALL);
+    folder.gme_bench("--engine sim --algorithm gamma --requests 1 --out out").assert().success();
+    assert!(
+        refusal(&mut folder.gme_bench("sweep plan.toml --out out")).contains("a comparison, not a sweep")
+    );
+    fs::remove_file(folder.path("out/results.json")).unwrap();
+    assert!(refusal(&mut folder.gme_bench("sweep plan.toml --out out")).contains("add --force"));
+}
+
+#[test]
+fn a_mistake_in_a_plan_gets_its_line_before_anything_runs() {
+    let hundred: Vec<u32> = (1..=100).collect();
+    for (plan, expected) in [
+        ("n = 3\ngrups = [2, 3]", "line 2: there is no key 'grups'; did you mean groups?"),
+        ("n = 3\n\n[[figure]]\nswitch_cost = [0, 5]", "line 4: switch-cost '5': '5' has no unit"),
+        ("n = 3\nhold = 2ms", "line 2:"),
+        ("n = []", "line 1: the list of n is empty"),
+        ("\nalgorithm = ['ra1', 'ra3']", "line 2: algorithm 'ra1,ra3': there is no algorithm 'ra3'"),
+        ("groups = [2, 3]\nx = 'n'", "line 2: 'n' is no axis here"),
+        ("measures = 'wait'", "line 1: there is no measure 'wait'; did you mean wait_ns?"),
+        ("ratios = 'wait_ns'", "line 1: ratios need a baseline"),
+        ("[figure]\nn = 3", "line 1: start each figure with a line [[figure]]"),
+        ("out = 'here'", "line 1: there is no key 'out'; give --out on the command line"),
+        ("claims = 'lamport'", "line 1: there is no paper 'lamport'"),
+        ("duration = '1s'\n[[figure]]\nrequests = 5", "line 1: duration '1s': with --requests"),
+        (&format!("n = {hundred:?}\ngroups = {hundred:?}\nseed = [1, 2]"), "limit of 10000 scenarios"),
+        (&format!("n = {hundred:?}\ntrials = 10000"), "trials are over the limit of 200000"),
+    ] {
+        let folder = Folder::new().with("plan.toml", plan);
+        let line = refusal(&mut folder.gme_bench("sweep plan.toml --out out"));
+        assert!(line.starts_with("error: plan.toml") && line.contains(expected), "{plan}: {line}");
+        assert!(!folder.path("out").exists());
+    }
+    let folder = Folder::new().with("plan.toml", SMALL);
+    assert!(refusal(&mut folder.gme_bench("sweep plan.toml --shard 0/3")).contains("I from 1 to N"));
+    assert!(refusal(&mut folder.gme_bench("sweep plan.toml --trials 0")).starts_with("error: --trials '0'"));
+}
+
+#[test]
+fn a_timed_sweep_shards_by_scenario_and_resumes_by_trial() {
+    let folder = Folder::new().with("plan.toml", TIMED);
+    let shard = json(&mut folder.gme_bench("sweep plan.toml --shard 2/2 --out out"));
+    let rows = shard["results"].as_array().unwrap();
+    assert_eq!(rows.len(), 2);
+    assert!(rows.iter().all(|row| row["trials"] == 2 && row["scenario"]["groups"] == 3), "{shard}");
+
+    let mut saved: serde_json::Value = serde_json::from_str(&folder.read("out/results.json")).unwrap();
+    saved["records"].as_array_mut().unwrap().pop();
+    let folder = folder.with("out/results.json", format!("{saved:#}"));
+    assert!(
+        stderr(&mut folder.gme_bench("sweep plan.toml --out out"), 0)
+            .starts_with("3 trials are saved in out; 5 are left")
+    );
+    let whole: serde_json::Value = serde_json::from_str(&folder.read("out/results.json")).unwrap();
+    assert_eq!(whole["partial"], false);
+    assert!(whole["records"].as_array().unwrap()[4..7] == saved["records"].as_array().unwrap()[..]);
+}
+
+#[test]
+fn a_plans_text_stays_text() {
+    let plan = format!("title = '../<script>=*x*'\n{SMALL}");
+    let folder = Folder::new().with("plan.toml", plan);
+    let markdown = stdout(&mut folder.gme_bench("sweep plan.toml --out out --format markdown"));
+    assert!(markdown.starts_with("## ../\\<script\\>=\\*x\\*\n"), "{markdown}");
+    assert!(!folder.read("out/report.html").contains("<script"));
+    assert!(folder.path("out/plots/script-x-throughput-by-groups.svg").exists());
+}
