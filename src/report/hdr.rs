@@ -19,14 +19,11 @@ pub fn write_percentiles(histogram: &Hdr, out: &mut dyn Write) -> io::Result<()>
     if histogram.is_empty() {
         return writeln!(out, "#[No samples]");
     }
-    let mut count = 0;
-    for step in histogram.iter_quantiles(5) {
-        count += step.count_since_last_iteration();
-        let level = step.quantile_iterated_to();
+    for (value, percent, count) in percentile_rows(histogram) {
         // Six decimals, where Java prints three: a delay of microseconds keeps its digits.
-        write!(out, "{:12.6} {level:14.12} {count:10}", step.value_iterated_to() as f64 / UNIT)?;
-        if level < 1.0 {
-            write!(out, " {:14.2}", 1.0 / (1.0 - level))?;
+        write!(out, "{:12.6} {:14.12} {count:10}", value as f64 / UNIT, percent / 100.0)?;
+        if percent < 100.0 {
+            write!(out, " {:14.2}", 100.0 / (100.0 - percent))?;
         }
         writeln!(out)?;
     }
@@ -43,6 +40,26 @@ pub fn write_percentiles(histogram: &Hdr, out: &mut dyn Write) -> io::Result<()>
         histogram.len()
     )?;
     writeln!(out, "#[Buckets = {:12}, SubBuckets     = {SUB_BUCKETS:12}]", histogram.buckets())
+}
+
+/// Value, percent and count so far, at five levels for each halving of what is left above.
+///
+/// The crate's own iterator adds up fractions, whose rounding puts a level such as 0.85 one rank
+/// too high. In percent every level is exact.
+fn percentile_rows(histogram: &Hdr) -> Vec<(Nanos, f64, u64)> {
+    let (mut rows, mut percent, mut count) = (Vec::new(), 0.0, 0);
+    for bin in histogram.iter_recorded() {
+        count += bin.count_at_value();
+        while 100.0 * count as f64 / histogram.len() as f64 >= percent {
+            rows.push((bin.value_iterated_to(), percent, count));
+            if count == histogram.len() {
+                rows.push((bin.value_iterated_to(), 100.0, count));
+                break;
+            }
+            percent += 10.0 / (100.0 / (100.0 - percent)).log2().floor().exp2();
+        }
+    }
+    rows
 }
 
 /// An interval for each trial, with its length, one after another from time 0.
