@@ -30,8 +30,8 @@ type Step = Result<(), Box<Halt>>;
 #[derive(Clone, Copy)]
 enum Phase {
     Thinking { until: Nanos },
-    Waiting { group: Group, hold: Nanos },
-    Holding,
+    Waiting { asked_at: Nanos, group: Group, hold: Nanos },
+    Holding { asked_at: Nanos },
     Finished,
 }
 
@@ -77,7 +77,15 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
     }
 
     pub fn is_holding(&self) -> bool {
-        matches!(self.phase, Phase::Holding)
+        matches!(self.phase, Phase::Holding { .. })
+    }
+
+    /// When it made the request that it waits or holds for.
+    pub fn in_line_since(&self) -> Option<Nanos> {
+        match self.phase {
+            Phase::Waiting { asked_at, .. } | Phase::Holding { asked_at } => Some(asked_at),
+            Phase::Thinking { .. } | Phase::Finished => None,
+        }
     }
 
     pub fn on_timer(&mut self, stage: &mut impl Stage<P::Message>, out: &mut Outbox<P::Message>) -> Step {
@@ -89,7 +97,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
                 }
                 self.carry_out(stage, out)
             }
-            Phase::Holding => {
+            Phase::Holding { .. } => {
                 let exited = stage.in_venue(|venue, now| {
                     venue.room.exit(self.id, now);
                     now
@@ -158,7 +166,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
             now
         };
         venue.room.request(self.id, group, planned, now);
-        self.phase = Phase::Waiting { group, hold };
+        self.phase = Phase::Waiting { asked_at: now, group, hold };
         self.draw_request(venue);
         Some(group)
     }
@@ -174,7 +182,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn carry_out(&mut self, stage: &mut impl Stage<P::Message>, out: &mut Outbox<P::Message>) -> Step {
         if !out.entries.is_empty() {
             self.enter(stage, out)?;
@@ -205,7 +213,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
 
     fn enter(&mut self, stage: &mut impl Stage<P::Message>, out: &mut Outbox<P::Message>) -> Step {
         while let Some(role) = out.entries.pop() {
-            let Phase::Waiting { group, hold } = self.phase else {
+            let Phase::Waiting { asked_at, group, hold } = self.phase else {
                 return Err(self.fault(
                     FaultKind::Violation,
                     stage.now(),
@@ -222,7 +230,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
                 entered.map_err(|clash| Halt::fault(FaultKind::Violation, now, vec![clash, self.describe()]))?;
                 Ok(holds_from)
             })?;
-            self.phase = Phase::Holding;
+            self.phase = Phase::Holding { asked_at };
             stage.set_timer(self.id, holds_from.saturating_add(hold));
         }
         Ok(())

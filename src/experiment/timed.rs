@@ -1,18 +1,20 @@
 //! Runs a comparison on threads: the simulated twins first, then calibration, then the trials.
 
+use std::time::Duration;
+
 use super::comparison::{Comparison, Job, Progress, Stop};
 use super::options::{Options, within};
 use super::record::{Machine, Record};
 use super::scenario::Scenario;
 use super::summary::Fidelity;
 use crate::base::error::{Error, Result};
-use crate::base::time::{self, MICROSECOND, MILLISECOND, Nanos};
-use crate::engine::threads::{Pace, Timing, Waiting};
+use crate::base::time::{self, MICROSECOND, MILLISECOND, Nanos, SECOND};
+use crate::engine::threads::{FREE_CORE_LOSS, Pace, Timing, Waiting};
 
+/// A user is told of a longer run before it starts.
+const LONG_RUN: Nanos = 300 * SECOND;
 const MOST_RERUNS: u32 = 2;
-/// A trial that watches the clock is disturbed if others took more than this share of a core, and
-/// more time than the system's accounts can be off by.
-const DISTURBED_SHARE: f64 = 0.03;
+/// More than the system's accounts of time can be off by.
 const DISTURBED_TIME: Nanos = 15 * MILLISECOND;
 /// `--time-scale` may not shrink a mean delay or hold below this, or ask more events a second of
 /// a core than that.
@@ -86,12 +88,13 @@ fn events_per_s(twin: &Record) -> Option<f64> {
     (twin.tally.span_ns > 0).then(|| events as f64 / time::seconds(twin.tally.span_ns))
 }
 
-/// Rests on what the system says of other programs, never on the trial's results.
+/// Whether a trial that watched the clock did not have its cores to itself. This rests on what the
+/// system says of other programs, never on the trial's results.
 fn is_disturbed(timing: &Timing) -> bool {
     let outside = timing.outside_ns.unwrap_or(0);
     timing.waiting == Waiting::Clock
         && outside > DISTURBED_TIME
-        && outside as f64 > DISTURBED_SHARE * (timing.wall_ns * timing.cores as u64) as f64
+        && outside as f64 > FREE_CORE_LOSS * timing.wall_ns as f64
 }
 
 impl Comparison {
@@ -106,6 +109,13 @@ impl Comparison {
         // A fault that shows in the simulator shows there sooner, and can be replayed exactly.
         let mut twins = Vec::new();
         self.simulate_all(jobs, &mut twins, &|_| {})?;
+        let expected = twins.iter().map(|twin| twin.tally.span_ns as f64).sum::<f64>() / options.speed;
+        if expected > LONG_RUN as f64 {
+            let time = humantime::format_duration(Duration::from_secs((expected / SECOND as f64) as u64));
+            watch(Progress::Notice(&format!(
+                "this takes {time} on threads; --engine sim, --time-scale or fewer --trials are quicker"
+            )));
+        }
         let machine = Machine::this();
         let mut pace = options.calibrate(&twins).map_err(Stop::Refused)?;
         let mut reruns = vec![0; jobs.len()];

@@ -50,7 +50,7 @@ impl<'a> Port<'a> {
     }
 
     /// When a message sent to another process `now` is due there. None if that is out of reach.
-    #[inline]
+    #[inline(always)]
     pub fn due(&mut self, to: ProcessId, now: Nanos, counts: bool) -> Option<Nanos> {
         let index = self.lane_index(to)?;
         let delay = match self.routes {

@@ -9,7 +9,7 @@ pub type InArrivalOrder = SmallVec<[ProcessId; 2]>;
 /// For each group that is wanted here, in ascending order: the neighbours, or the process itself,
 /// that want it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Askers(Vec<(Group, InArrivalOrder)>);
+pub struct Askers(SmallVec<[(Group, InArrivalOrder); 3]>);
 
 impl Askers {
     fn find(&self, group: Group) -> Result<usize, usize> {

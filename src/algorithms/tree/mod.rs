@@ -7,13 +7,15 @@
 //! all children, and in whether and when the root moves.
 
 mod askers;
+mod debtors;
 mod moving_root;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use crate::network::Site;
 use crate::protocol::{Group, Outbox, ProcessId, Protocol};
 use askers::Askers;
+use debtors::Debtors;
 use moving_root::Handover;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,7 +58,7 @@ pub struct TreeProcess {
     session: Option<Session>,
     inside: bool,
     /// The neighbours that owe this process a Done.
-    debtors: BTreeSet<ProcessId>,
+    debtors: Debtors,
     askers: Askers,
     /// At the root: the groups that wait, each once, in order of arrival.
     queue: VecDeque<Group>,
@@ -78,7 +80,7 @@ impl TreeProcess {
             },
             session: None,
             inside: false,
-            debtors: BTreeSet::new(),
+            debtors: Debtors::new(site.tree().neighbours(me).len()),
             askers: Askers::default(),
             queue: VecDeque::new(),
             next: None,
@@ -94,7 +96,7 @@ impl TreeProcess {
         // Alpha opens unasked, so a Request can cross the Open that serves it. To tell such a one
         // from a new one, a new one is held back until the Done has gone.
         let may_cross_open = self.variant == Variant::Alpha && session.is_some();
-        if may_cross_open && self.debtors.contains(&asker) {
+        if may_cross_open && self.debtors.contains(asker) {
             return;
         }
         if session.is_some_and(|session| !session.closed) {
@@ -133,9 +135,7 @@ impl TreeProcess {
         if let Some(session) = &mut self.session {
             session.closed = true;
         }
-        for debtor in &self.debtors {
-            out.send(*debtor, Message::Close);
-        }
+        self.debtors.for_each(|debtor| out.send(*debtor, Message::Close));
     }
 
     /// Takes every step that needs no further message.
@@ -193,15 +193,14 @@ impl Protocol for TreeProcess {
         self.advance(out);
     }
 
+    #[inline]
     fn on_message(&mut self, from: ProcessId, message: Message, out: &mut Outbox<Message>) {
         match message {
             Message::Request(group) => self.ask(from, group, out),
             Message::Open(group) => self.open(Session { group, closed: false }, out),
             Message::OpenOnce(group) => self.open(Session { group, closed: true }, out),
             Message::Close => self.close(out),
-            Message::Done => {
-                self.debtors.remove(&from);
-            }
+            Message::Done => self.debtors.remove(from),
             Message::Root(handover) => self.receive_root(from, handover, out),
         }
         self.advance(out);

@@ -65,12 +65,14 @@ impl TreeProcess {
         self.parent = (!askers.contains(&self.me)).then(|| askers[0]);
         if let Some(receiver) = self.parent {
             self.askers.strike(receiver);
-            self.debtors.remove(&receiver);
+            self.debtors.remove(receiver);
         }
         if let Some(group) = handover.ending {
             self.close(out);
             self.open(Session { group, closed: true }, out);
-            self.debtors.extend(sender);
+            if let Some(sender) = sender {
+                self.debtors.insert(sender);
+            }
         }
         match self.parent {
             Some(receiver) => {

@@ -19,10 +19,10 @@ struct List {
 
 const EMPTY: List = List { first: NONE, last: NONE, earliest: NEVER };
 
-#[derive(Clone, Copy)]
-struct Link {
+struct Node<T> {
     due: Nanos,
     next: u32,
+    event: Option<T>,
 }
 
 pub struct Agenda<T> {
@@ -31,9 +31,7 @@ pub struct Agenda<T> {
     /// A bit for each list that is not empty, and a bit for each of those words that is not 0.
     occupied: [u64; LISTS / 64],
     occupied_words: u64,
-    /// Apart from the events, so that moving them touches little memory.
-    links: Vec<Link>,
-    events: Vec<Option<T>>,
+    nodes: Vec<Node<T>>,
     /// Unused places are chained like a list.
     free: u32,
 }
@@ -45,8 +43,7 @@ impl<T> Agenda<T> {
             lists: Box::new([EMPTY; LISTS]),
             occupied: [0; LISTS / 64],
             occupied_words: 0,
-            links: Vec::new(),
-            events: Vec::new(),
+            nodes: Vec::new(),
             free: NONE,
         }
     }
@@ -57,23 +54,24 @@ impl<T> Agenda<T> {
         self.now
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, due: Nanos, event: T) {
         debug_assert!(due >= self.now);
         if self.free == NONE {
             self.grow();
         }
         let place = self.free;
-        self.free = self.links[place as usize].next;
-        self.events[place as usize] = Some(event);
+        self.free = self.nodes[place as usize].next;
+        // The place is free, so there is nothing to drop.
+        std::mem::forget(self.nodes[place as usize].event.replace(event));
+        self.nodes[place as usize].due = due;
         self.append(place, due);
     }
 
     #[cold]
     fn grow(&mut self) {
-        self.free = self.links.len() as u32;
-        self.links.push(Link { due: 0, next: NONE });
-        self.events.push(None);
+        self.free = self.nodes.len() as u32;
+        self.nodes.push(Node { due: 0, next: NONE, event: None });
     }
 
     #[inline]
@@ -83,8 +81,8 @@ impl<T> Agenda<T> {
         let list = &mut self.lists[index];
         // Whether the list is empty cannot be predicted, so these selects stand in for a branch.
         let empty = list.first == NONE;
-        self.links[std::hint::select_unpredictable(empty, place, list.last) as usize].next = place;
-        self.links[place as usize] = Link { due, next: NONE };
+        self.nodes[std::hint::select_unpredictable(empty, place, list.last) as usize].next = place;
+        self.nodes[place as usize].next = NONE;
         *list = List {
             first: std::hint::select_unpredictable(empty, place, list.first),
             last: place,
@@ -96,31 +94,42 @@ impl<T> Agenda<T> {
 
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
-        loop {
-            if self.occupied_words == 0 {
-                return None;
-            }
-            let word = self.occupied_words.trailing_zeros() as usize;
-            let index = word * 64 + self.occupied[word].trailing_zeros() as usize;
-            let list = self.lists[index];
-            self.now = list.earliest;
-            if list.first == list.last {
-                self.clear(index);
-                return self.release(list.first);
-            }
-            // In the lowest byte's lists, all events are due together.
-            if index < 256 {
-                self.lists[index].first = self.links[list.first as usize].next;
-                return self.release(list.first);
-            }
+        let index = self.first_occupied()?;
+        let list = self.lists[index];
+        self.now = list.earliest;
+        if list.first == list.last {
             self.clear(index);
-            let mut place = list.first;
-            while place != NONE {
-                let Link { due, next } = self.links[place as usize];
-                self.append(place, due);
-                place = next;
-            }
+            return self.release(list.first);
         }
+        // In the lowest byte's lists, all events are due together.
+        if index < 256 {
+            self.lists[index].first = self.nodes[list.first as usize].next;
+            return self.release(list.first);
+        }
+        self.clear(index);
+        let (mut place, mut earliest) = (list.first, NONE);
+        while place != NONE {
+            let Node { due, next, .. } = self.nodes[place as usize];
+            if due == self.now && earliest == NONE {
+                earliest = place;
+            } else {
+                self.append(place, due);
+            }
+            place = next;
+        }
+        self.release(earliest)
+    }
+
+    /// An event that is due next, or nearly so.
+    #[inline]
+    pub fn glimpse(&self) -> Option<&T> {
+        self.nodes[self.lists[self.first_occupied()?].first as usize].event.as_ref()
+    }
+
+    #[inline]
+    fn first_occupied(&self) -> Option<usize> {
+        let word = self.occupied_words.trailing_zeros() as usize;
+        Some(word * 64 + self.occupied.get(word)?.trailing_zeros() as usize)
     }
 
     /// Only for the first list that is occupied.
@@ -134,9 +143,9 @@ impl<T> Agenda<T> {
 
     #[inline]
     fn release(&mut self, place: u32) -> Option<T> {
-        self.links[place as usize].next = self.free;
+        self.nodes[place as usize].next = self.free;
         self.free = place;
-        self.events[place as usize].take()
+        self.nodes[place as usize].event.take()
     }
 }
 

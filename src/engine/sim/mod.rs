@@ -14,6 +14,9 @@ use agenda::Agenda;
 
 const EVENTS_BETWEEN_LOOKS_FOR_CTRL_C: usize = 1 << 14;
 
+/// Above this many, philosophers no longer fit in the processor's cache.
+const CACHED_PHILOSOPHERS: usize = 4_000;
+
 struct Event<M> {
     to: u32,
     from: u32,
@@ -60,6 +63,11 @@ pub fn run<P: Protocol>(trial: &Trial, build: &dyn Fn(Site) -> P) -> Result<Outc
             for _ in 0..EVENTS_BETWEEN_LOOKS_FOR_CTRL_C {
                 let Some(Event { to, from, message }) = world.agenda.pop() else { return Ok(()) };
                 acting = to as ProcessId;
+                if philosophers.len() > CACHED_PHILOSOPHERS
+                    && let Some(next) = world.agenda.glimpse()
+                {
+                    prefetch(&philosophers[next.to as ProcessId]);
+                }
                 match message {
                     Some(message) => {
                         philosophers[acting].on_message(from as ProcessId, message, &mut world, &mut out)?
@@ -74,4 +82,18 @@ pub fn run<P: Protocol>(trial: &Trial, build: &dyn Fn(Site) -> P) -> Result<Outc
     drained
         .map_err(|text| philosophers[acting].fault(FaultKind::Panic, now, format!("panicked: {text}")))??;
     Trial::conclude(world.venue.room, &philosophers, now)
+}
+
+/// Has the processor fetch a value from memory while it works on something else.
+#[allow(unsafe_code, reason = "stable Rust has no safe prefetch")]
+#[inline]
+fn prefetch<T>(value: &T) {
+    for offset in (0..size_of::<T>()).step_by(64) {
+        let _address = std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset);
+        // SAFETY: a prefetch is only a hint and cannot fault, and every x86-64 processor has it.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
+        }
+    }
 }

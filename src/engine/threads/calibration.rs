@@ -14,9 +14,11 @@ const PROBE: Duration = Duration::from_millis(120);
 /// A longer pause between two readings of the clock means that the thread was off its core.
 const PREEMPTED: Duration = Duration::from_micros(100);
 /// A core is free if a thread that wants all of it loses less than this share.
-const FREE_CORE_LOSS: f64 = 0.15;
+pub const FREE_CORE_LOSS: f64 = 0.1;
 /// Beyond this many events a second, those of one core begin to queue behind each other.
 const EVENTS_PER_CORE: f64 = 100_000.0;
+/// Events come in waves as wide as the network, whatever their mean rate.
+const PHILOSOPHERS_PER_CORE: f64 = 64.0;
 const MOST_CORES: usize = 16;
 
 /// How threads wait for their next event.
@@ -54,7 +56,9 @@ impl Pace {
         }
         // A quota may allow fewer cores than the mask does.
         let most = thread::available_parallelism().map_or(1, usize::from).min(n).min(MOST_CORES);
-        let needed = ((events_per_s.unwrap_or(0.0) / EVENTS_PER_CORE).ceil() as usize).clamp(1, most);
+        let load = events_per_s
+            .map_or(0.0, |rate| f64::max(rate / EVENTS_PER_CORE, n as f64 / PHILOSOPHERS_PER_CORE));
+        let needed = (load.ceil() as usize).clamp(1, most);
         // From the last, because the first core tends to take the interrupts.
         let candidates: Vec<usize> = allowed.into_iter().rev().collect();
         let mut losses = Vec::new();

@@ -22,7 +22,7 @@ use crate::base::interrupt;
 use crate::measure::Samples;
 use crate::network::Site;
 use crate::protocol::Protocol;
-pub use calibration::{Pace, Waiting};
+pub use calibration::{FREE_CORE_LOSS, Pace, Waiting};
 use seat::Seat;
 use shared::Shared;
 pub use system::describe_system;

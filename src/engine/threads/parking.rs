@@ -33,7 +33,7 @@ impl Alarms for Parking {
         }
     }
 
-    fn wait(&self, me: ProcessId, crew: &Crew) {
+    fn wait(&self, me: ProcessId, _: Option<Nanos>, crew: &Crew) {
         while !crew.is_stopped() {
             let due = self.alarms[me].load(SeqCst);
             if crew.clock.has_reached(due) {

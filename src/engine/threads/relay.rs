@@ -3,6 +3,9 @@
 //! One philosopher of a core runs, and the others are parked. When it has nothing to do, it wakes
 //! the one who is due next a little ahead of time, and parks. That one watches the clock until
 //! the very moment. So an event costs one context switch, and the switch is over before it is due.
+//!
+//! When several are late already, the one with the core's oldest request goes first: it is the
+//! likeliest to hold up all the others. The rest go in order of their due times.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -29,6 +32,8 @@ struct Core {
     members: Vec<ProcessId>,
     /// By place.
     alarms: Vec<AtomicU64>,
+    /// By place: when its current request was made.
+    in_line_since: Vec<AtomicU64>,
     /// The place of the philosopher who runs.
     turn: CachePadded<AtomicUsize>,
     /// The earliest alarm that another core has set since the alarms were last scanned.
@@ -40,14 +45,9 @@ impl Relay {
         let count = core_ids.len();
         let core = |(index, id): (usize, &usize)| {
             let members: Vec<ProcessId> = (index..n).step_by(count).collect();
-            let alarms = members.iter().map(|_| AtomicU64::new(NEVER)).collect();
-            Core {
-                id: *id,
-                members,
-                alarms,
-                turn: CachePadded::default(),
-                news: AtomicU64::new(NEVER).into(),
-            }
+            let unset = || members.iter().map(|_| AtomicU64::new(NEVER)).collect();
+            let (alarms, in_line_since, news) = (unset(), unset(), AtomicU64::new(NEVER).into());
+            Core { id: *id, members, alarms, in_line_since, turn: CachePadded::default(), news }
         };
         Self {
             cores: core_ids.iter().enumerate().map(core).collect(),
@@ -57,19 +57,20 @@ impl Relay {
 }
 
 impl Core {
-    /// The earliest alarm, and whose it is.
-    fn scan(&self) -> (Nanos, usize) {
+    /// The alarm to serve next, and whose it is.
+    fn next(&self, crew: &Crew) -> (Nanos, usize) {
         if self.news.load(Relaxed) != NEVER {
             self.news.swap(NEVER, SeqCst);
         }
-        let mut earliest = (NEVER, 0);
-        for (place, alarm) in self.alarms.iter().enumerate() {
-            let due = alarm.load(SeqCst);
-            if due < earliest.0 {
-                earliest = (due, place);
-            }
+        let (due, place) = earliest(&self.alarms);
+        let now = crew.clock.now();
+        if due < now
+            && let (..NEVER, oldest) = earliest(&self.in_line_since)
+            && self.alarms[oldest].load(SeqCst) <= now
+        {
+            return (due, oldest);
         }
-        earliest
+        (due, place)
     }
 
     /// Watches the clock until `time`. False if it stops, or something comes up before `due`.
@@ -81,6 +82,17 @@ impl Core {
         }
         false
     }
+}
+
+fn earliest(times: &[AtomicU64]) -> (Nanos, usize) {
+    let mut earliest = (NEVER, 0);
+    for (place, time) in times.iter().enumerate() {
+        let time = time.load(SeqCst);
+        if time < earliest.0 {
+            earliest = (time, place);
+        }
+    }
+    earliest
 }
 
 impl Alarms for Relay {
@@ -100,15 +112,16 @@ impl Alarms for Relay {
         }
     }
 
-    fn wait(&self, me: ProcessId, crew: &Crew) {
+    fn wait(&self, me: ProcessId, in_line_since: Option<Nanos>, crew: &Crew) {
         let (core, mine) = self.places[me];
         let core = &self.cores[core];
+        core.in_line_since[mine].store(in_line_since.unwrap_or(NEVER), Relaxed);
         while !crew.is_stopped() {
             if core.turn.load(Acquire) != mine {
                 thread::park();
                 continue;
             }
-            let (due, place) = core.scan();
+            let (due, place) = core.next(crew);
             if place == mine && core.watch(due, due, crew) {
                 core.alarms[mine].swap(NEVER, SeqCst);
                 return;

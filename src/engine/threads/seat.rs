@@ -1,8 +1,7 @@
 //! One philosopher's thread: it keeps what is not yet due, and handles each event when it is.
 
-use std::cmp::Ordering;
-use std::collections::BinaryHeap;
-use std::sync::atomic;
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering;
 use std::thread;
 
 use crossbeam_channel::{Receiver, Sender};
@@ -17,6 +16,9 @@ use crate::protocol::{Outbox, ProcessId, Protocol};
 
 /// Lateness goes to the shared histogram in batches, so that a message takes no lock.
 const LATENESS_BATCH: usize = 64;
+/// How often in one turn a thread goes on to what has fallen due during that turn. That is enough
+/// for an entry, an exit and a request, and too little to keep others waiting.
+const FOLLOW_UPS: usize = 3;
 /// How many events' worth is added to the shared count at once.
 const CREDIT_BATCH: u64 = 1 << 16;
 
@@ -26,39 +28,13 @@ pub struct Letter<M> {
     message: M,
 }
 
-/// The earliest is the greatest. Among equals, the order of arrival keeps each link FIFO.
-struct Held<M> {
-    arrival: u64,
-    letter: Letter<M>,
-}
-
-impl<M> Ord for Held<M> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        (other.letter.due, other.arrival).cmp(&(self.letter.due, self.arrival))
-    }
-}
-
-impl<M> PartialOrd for Held<M> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<M> PartialEq for Held<M> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl<M> Eq for Held<M> {}
-
 pub struct Seat<'a, M> {
     id: ProcessId,
     shared: &'a Shared,
     inbox: &'a Receiver<Letter<M>>,
     inboxes: &'a [Sender<Letter<M>>],
-    held: BinaryHeap<Held<M>>,
-    arrivals: u64,
+    /// In order of due time, and then of arrival, which keeps each link FIFO.
+    held: VecDeque<Letter<M>>,
     timer: Option<Nanos>,
     /// What this thread has added to the count of outstanding events beyond those it has caused.
     credit: u64,
@@ -73,17 +49,7 @@ impl<'a, M> Seat<'a, M> {
         inboxes: &'a [Sender<Letter<M>>],
     ) -> Self {
         let lateness = Vec::with_capacity(LATENESS_BATCH);
-        Self {
-            id,
-            shared,
-            inbox,
-            inboxes,
-            held: BinaryHeap::new(),
-            arrivals: 0,
-            timer: None,
-            credit: 1,
-            lateness,
-        }
+        Self { id, shared, inbox, inboxes, held: VecDeque::new(), timer: None, credit: 1, lateness }
     }
 
     pub fn live<P: Protocol<Message = M>>(mut self, philosopher: &mut Philosopher<P>, seated: WaitGroup) {
@@ -98,7 +64,7 @@ impl<'a, M> Seat<'a, M> {
         let mut out = Outbox::new();
         let lived = catch_panic(|| {
             loop {
-                alarms.wait(self.id, crew);
+                alarms.wait(self.id, philosopher.in_line_since(), crew);
                 if crew.is_stopped() {
                     return Ok(());
                 }
@@ -117,18 +83,21 @@ impl<'a, M> Seat<'a, M> {
         }
     }
 
-    /// Leaves what falls due meanwhile for the next turn, so that it cannot keep others waiting.
     fn handle_what_is_due<P: Protocol<Message = M>>(
         &mut self,
         philosopher: &mut Philosopher<P>,
         out: &mut Outbox<M>,
     ) -> Result<(), Box<Halt>> {
         for letter in self.inbox.try_iter() {
-            self.arrivals += 1;
-            self.held.push(Held { arrival: self.arrivals, letter });
+            match self.held.back() {
+                Some(last) if last.due > letter.due => {
+                    self.held.insert(self.held.partition_point(|held| held.due <= letter.due), letter);
+                }
+                _ => self.held.push_back(letter),
+            }
         }
-        let woken = self.now();
-        while self.next_due() <= woken {
+        let (mut now, mut follow_ups) = (self.now(), 0);
+        while self.next_due() <= now {
             let due = self.next_due();
             let counts = self.shared.window.contains(due);
             if self.timer == Some(due) {
@@ -138,26 +107,29 @@ impl<'a, M> Seat<'a, M> {
                 if let Some(overshoot) = overshoot {
                     self.shared.errors.lock().hold_overshoot.record(overshoot);
                 }
-            } else if let Some(Held { letter: Letter { from, message, .. }, .. }) = self.held.pop() {
+            } else if let Some(Letter { from, message, .. }) = self.held.pop_front() {
                 if counts && from != self.id {
                     self.lateness.push(self.now() - due);
                 }
                 philosopher.on_message(from, message, self, out)?;
             }
             self.credit += 1;
+            if self.next_due() > now && follow_ups < FOLLOW_UPS {
+                (now, follow_ups) = (self.now(), follow_ups + 1);
+            }
         }
         Ok(())
     }
 
     fn next_due(&self) -> Nanos {
-        self.held.peek().map_or(NEVER, |held| held.letter.due).min(self.timer.unwrap_or(NEVER))
+        self.held.front().map_or(NEVER, |letter| letter.due).min(self.timer.unwrap_or(NEVER))
     }
 
     fn prepare_to_wait(&mut self) {
         let Shared { crew, alarms, outstanding, .. } = self.shared;
         alarms.set(self.id, self.id, self.next_due(), crew);
         let credit = std::mem::take(&mut self.credit);
-        if credit > 0 && outstanding.fetch_sub(credit, atomic::Ordering::AcqRel) == credit {
+        if credit > 0 && outstanding.fetch_sub(credit, Ordering::AcqRel) == credit {
             self.shared.stop(Ok(self.now()));
         }
         if self.lateness.len() >= LATENESS_BATCH {
@@ -173,7 +145,7 @@ impl<'a, M> Seat<'a, M> {
     /// Must come before the event can be handled, or the count could touch 0 too soon.
     fn count_new_event(&mut self) {
         if self.credit == 0 {
-            self.shared.outstanding.fetch_add(CREDIT_BATCH, atomic::Ordering::AcqRel);
+            self.shared.outstanding.fetch_add(CREDIT_BATCH, Ordering::AcqRel);
             self.credit = CREDIT_BATCH;
         }
         self.credit -= 1;

@@ -31,8 +31,9 @@ pub trait Alarms: Sync {
     /// Makes sure that `process` wakes by `due`.
     fn set(&self, by: ProcessId, process: ProcessId, due: Nanos, crew: &Crew);
 
-    /// Returns when the alarm is due, and clears it; or when the crew stops.
-    fn wait(&self, me: ProcessId, crew: &Crew);
+    /// Returns when the alarm is due, and clears it; or when the crew stops. `in_line_since` is
+    /// when the philosopher made the request that it waits or holds for.
+    fn wait(&self, me: ProcessId, in_line_since: Option<Nanos>, crew: &Crew);
 }
 
 pub struct Crew {
