@@ -98,7 +98,6 @@ impl Suspect {
             narrow(Check::new(&options.with("algorithm", "suspect").unwrap(), &catalog).unwrap()).run();
         let shortest = checked.faults().min_by_key(|fault| fault.counterexample.steps.len());
         assert_eq!(checked.passed(), shortest.is_none(), "the check is incomplete");
-        println!("{shortest:#?} {:?}", checked.examinations[0].method);
         shortest.map(|Finding { counterexample, .. }| counterexample.property)
     }
 }

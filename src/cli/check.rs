@@ -1,6 +1,10 @@
 //! `check`: search small systems, and run random schedules of large ones, for faults.
 
+use std::collections::BTreeSet;
+use std::panic;
+
 use clap::{Args, ValueEnum, value_parser};
+use parking_lot::Mutex;
 
 use super::{Status, terminal};
 use crate::base::error::{Error, Result};
@@ -65,6 +69,7 @@ enum Format {
 
 pub fn run(args: &CheckArgs, catalog: &Catalog) -> Result<Status> {
     let check = configure(args, catalog)?;
+    report_each_panic_once();
     let bar = terminal::progress_bar_of(check.algorithm_count(), "algorithms");
     let checked = check.run_watched(&|| bar.inc(1));
     bar.finish_and_clear();
@@ -81,6 +86,16 @@ pub fn run(args: &CheckArgs, catalog: &Catalog) -> Result<Status> {
     } else {
         Status::Incomplete
     })
+}
+
+/// A search can meet the same panic in a thousand states.
+fn report_each_panic_once() {
+    let (report, places) = (panic::take_hook(), Mutex::new(BTreeSet::new()));
+    panic::set_hook(Box::new(move |panic| {
+        if places.lock().insert(panic.location().map(ToString::to_string)) {
+            report(panic);
+        }
+    }));
 }
 
 fn configure(args: &CheckArgs, catalog: &Catalog) -> Result<Check> {

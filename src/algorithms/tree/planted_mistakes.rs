@@ -13,7 +13,7 @@ fn optimal(mistake: Mistake<TreeProcess>) -> Suspect {
 }
 
 #[test]
-fn a_request_from_the_parent_that_is_not_ignored_is_caught() {
+fn a_request_from_the_parent_that_is_not_ignored_ends_in_a_panic_or_a_livelock() {
     let mistake: Mistake<TreeProcess> = |process, event, out| match event {
         Event::Message(from, Message::Request(group)) if Some(from) == process.parent => {
             if process.askers.record(group, from) {
@@ -23,8 +23,8 @@ fn a_request_from_the_parent_that_is_not_ignored_is_caught() {
         _ => event.reach(process, out),
     };
     for suspect in [gamma(mistake), optimal(mistake)] {
-        assert!(suspect.searched().is_some());
-        assert!(suspect.scheduled().is_some());
+        assert_eq!(suspect.searched(), Some(Property::Safety));
+        assert_eq!(suspect.scheduled(), Some(Property::NoStarvation));
     }
 }
 
@@ -40,7 +40,7 @@ fn a_done_from_a_process_that_is_still_inside_lets_two_groups_in() {
 
 /// The next root must wait for the Done of the side that the Root came from.
 #[test]
-fn a_root_message_that_creates_no_debt_is_caught() {
+fn a_root_message_that_creates_no_debt_lets_two_groups_in() {
     let suspect = optimal(|process, event, out| {
         let sender = match event {
             Event::Message(from, Message::Root(_)) => Some(from),

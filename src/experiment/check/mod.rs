@@ -5,6 +5,7 @@ mod systems;
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::algorithm::Algorithm;
@@ -25,12 +26,14 @@ const DEFAULT_SIZE: Size = Size { n: 3, groups: 2, requests: 1 };
 const SMALL_SIZES: [Size; 2] = [Size { n: 2, groups: 2, requests: 2 }, DEFAULT_SIZE];
 /// Each is searched by default if no small system has more states than this. That foretells, with
 /// room to spare, that the search will end within seconds.
-const LARGER_SIZES: [(Size, usize); 4] = [
+const LARGER_SIZES: [(Size, usize); 3] = [
     (Size { groups: 3, ..DEFAULT_SIZE }, 200_000),
     (Size { requests: 2, ..DEFAULT_SIZE }, 25_000),
     (Size { n: 4, ..DEFAULT_SIZE }, 5_000),
-    (Size { n: 4, groups: 3, requests: 1 }, 3_000),
 ];
+
+/// A search that hits the default cap takes over a gigabyte, so their number does not grow with the cores.
+const SEARCHES_AT_ONCE: usize = 2;
 
 const STEPS_SHOWN: u64 = 30;
 const STEPS_REPLAYED: u64 = 10_000;
@@ -66,7 +69,9 @@ impl Check {
         let list = options.given("algorithm").unwrap_or("all");
         let mut algorithms = catalog.select(Some(list)).map_err(|cause| options.error("algorithm", cause))?;
         if list == "all" {
-            algorithms.extend(ALSO_CHECKED.iter().flat_map(|name| catalog.find(name)));
+            let place =
+                algorithms.iter().position(|algorithm| algorithm.name == "ra2").map_or(0, |ra2| ra2 + 1);
+            algorithms.splice(place..place, ALSO_CHECKED.iter().flat_map(|name| catalog.find(name)));
         }
         Ok(Self {
             options: options.clone(),
@@ -102,13 +107,17 @@ impl Check {
         self.algorithms.len()
     }
 
-    /// Examines every algorithm, on all cores.
+    /// Examines every algorithm.
     pub fn run(&self) -> Checked {
         self.run_watched(&|| {})
     }
 
     /// Calls `finished` after each algorithm.
     pub(crate) fn run_watched(&self, finished: &(dyn Fn() + Sync)) -> Checked {
+        let searchers = ThreadPoolBuilder::new()
+            .num_threads(SEARCHES_AT_ONCE)
+            .build()
+            .expect("two threads can be started");
         let examine = |algorithm: &Algorithm| {
             let build = |site: Site| algorithm.engines.process_to_check(site);
             let examiner = Examiner {
@@ -116,7 +125,10 @@ impl Check {
                 algorithm,
                 subject: Subject { build: &build, reach: algorithm.reach },
             };
-            let mut examinations = self.most_states.map(|most| examiner.searches(most)).unwrap_or_default();
+            let mut examinations = self
+                .most_states
+                .map(|most| searchers.install(|| examiner.searches(most)))
+                .unwrap_or_default();
             examinations.extend((!self.schedules.is_empty()).then(|| examiner.schedules()));
             finished();
             examinations
