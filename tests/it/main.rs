@@ -2,8 +2,10 @@
 
 mod any_text;
 mod browser;
+mod check;
 mod command_line;
 mod engines;
+mod examples;
 mod measures;
 mod reference;
 mod report;
@@ -11,4 +13,5 @@ mod reproduce;
 mod saved_results;
 mod support;
 mod sweeps;
+mod theorems;
 mod user_files;

@@ -28,7 +28,6 @@ fn compare(wanted: impl Fn(&str) -> bool, count: usize) {
             ("mean_sync_delay_ms", milliseconds(ours.sync_delay_ns.mean), 0.10),
         ] {
             let (mean, reference) = (mean.unwrap(), row[column].parse::<f64>().unwrap());
-            println!("{:+.1}% in {column} for {line}", 100.0 * (mean / reference - 1.0));
             if !(1.0 - tolerance..=1.0 + tolerance).contains(&(mean / reference)) {
                 misses.push(format!("{line}: {column} is {mean}, not {reference}"));
             }

@@ -1,0 +1,42 @@
+//! The programs in examples/, run as their comments say.
+
+use assert_cmd::Command;
+
+use crate::support::{json, stdout};
+
+/// Through Cargo, since `cargo test --test it` does not build the examples.
+fn example(name: &str, line: &str) -> Command {
+    let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
+    let mut command = Command::new(env!("CARGO"));
+    command
+        .args(["run", "--quiet", "--profile", profile, "--example", name, "--"])
+        .args(line.split_whitespace());
+    command
+}
+
+#[test]
+fn an_algorithm_of_ones_own_is_listed_and_checked() {
+    assert!(include_str!("../../examples/own_algorithm.rs").lines().count() < 100);
+    assert!(stdout(&mut example("own_algorithm", "list")).contains("Lamport, with groups"));
+    let checked = json(&mut example("own_algorithm", "check --algorithm lamport --n 3 --schedules 100"));
+    assert_eq!(checked["examinations"][0]["verdicts"]["concurrent_occupancy"], "verified");
+    assert_eq!(checked["examinations"][1]["schedules"], 100);
+}
+
+#[test]
+fn an_algorithm_of_ones_own_runs_on_both_timed_engines() {
+    for engine in ["sim", "threads --waiting park"] {
+        let line = format!("--algorithm lamport,ra1 --n 4 --requests 10 --trials 2 --engine {engine}");
+        let row = &json(&mut example("own_algorithm", &line))["results"][0];
+        assert_eq!(row["algorithm"], "lamport");
+        assert_eq!(row["entries"], 80);
+        assert_eq!(row["messages_per_entry"]["mean"], 9.0);
+    }
+}
+
+#[test]
+fn a_comparison_is_called_from_rust() {
+    let printed = stdout(&mut example("compare", ""));
+    assert!(printed.starts_with("2 groups: beta makes "), "{printed}");
+    assert!(printed.contains("100 groups: raymond makes "), "{printed}");
+}

@@ -1,0 +1,5 @@
+//! The papers' theorems, against simulated passages. docs/algorithms.md states them.
+
+mod joung;
+mod passages;
+mod tree;
