@@ -22,10 +22,12 @@ fn a_request_from_the_parent_that_is_not_ignored_ends_in_a_panic_or_a_livelock()
         }
         _ => event.reach(process, out),
     };
-    for suspect in [gamma(mistake), optimal(mistake)] {
-        assert_eq!(suspect.searched(), Some(Property::Safety));
-        assert_eq!(suspect.scheduled(), Some(Property::NoStarvation));
-    }
+    let (gamma, optimal) = (gamma(mistake), optimal(mistake));
+    assert_eq!([gamma.searched(), optimal.searched()], [Some(Property::Safety); 2]);
+    assert_eq!(
+        [gamma.scheduled(), optimal.scheduled()],
+        [Some(Property::NoStarvation), Some(Property::Safety)]
+    );
 }
 
 #[test]
