@@ -35,9 +35,12 @@ fn searches(checked: &Checked) -> Vec<Block> {
     for examination in &checked.examinations {
         if let Method::Search { scope, states } = &examination.method {
             let size = [scope.n.to_string(), scope.groups.to_string(), scope.requests.to_string()];
-            let cells =
-                [&[examination.algorithm.clone()], &size[..], &verdicts(examination, &Property::ALL[..3])]
-                    .concat();
+            let cells = [
+                vec![examination.algorithm.clone()],
+                size.into(),
+                verdicts(examination, &Property::ALL[..3]),
+            ]
+            .concat();
             searches.push((cells, scope, *states));
         }
     }
