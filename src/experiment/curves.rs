@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::options::OPTIONS;
+use super::record::Row;
 use super::results::Results;
 use super::setup::Setup;
 use super::sweep::{CONTENTION, Dot, Figure, MACHINE, Plotted};
@@ -37,10 +38,12 @@ pub struct Chart {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curve {
     pub label: String,
-    /// Set when the chart's curves differ by algorithm alone, so that each takes its colour.
+    /// Set when the chart's curves differ by algorithm, or it has only one: it takes that colour.
     pub algorithm: Option<String>,
     /// In rising order of x, or in the plan's order for categories.
     pub points: Vec<Point>,
+    /// The rows of results that the points come from.
+    pub rows: Vec<Row>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -124,9 +127,11 @@ impl Along<'_> {
             };
             let mut points: Vec<Point> = dots.iter().map(point).collect();
             points.sort_by(|a, b| a.x.unwrap_or(0.0).total_cmp(&b.x.unwrap_or(0.0)));
-            let algorithm = matches!(settings[..], [("algorithm", _)]).then(|| settings[0].1.into());
+            let is_alone = curves.len() == 1 && self.x != "algorithm";
+            let is_named = is_alone || settings.iter().any(|(axis, _)| *axis == "algorithm");
+            let algorithm = is_named.then(|| dots[0].row.algorithm.clone());
             let label = if settings.is_empty() { plotted.quantity.label() } else { describe(settings) };
-            Curve { label, algorithm, points }
+            Curve { label, algorithm, points, rows: dots.iter().map(|dot| dot.row.clone()).collect() }
         };
         let mut title = plotted.title(&dots);
         let y_label = if plotted.is_ratio { title.to_lowercase() } else { plotted.quantity.label() };

@@ -14,44 +14,35 @@ pub struct Scene<'a> {
     pub differences: Vec<(&'static str, String)>,
 }
 
-fn settings(row: &Row) -> Vec<(&'static str, String)> {
-    let mut settings = row.scenario.values();
-    settings.retain(|(name, _)| *name != "topology");
-    settings.push(("engine", row.engine.to_string()));
-    settings.extend(row.machine.as_ref().map(|machine| ("machine", machine.id.clone())));
-    settings
+/// The options that all of the rows have in common, with their engine and machine.
+pub fn shared_settings<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<(&'static str, String)> {
+    let settings = rows.into_iter().map(|row| {
+        let mut settings = row.scenario.values();
+        settings.push(("engine", row.engine.to_string()));
+        settings.extend(row.machine.as_ref().map(|machine| ("machine", machine.id.clone())));
+        settings
+    });
+    let shared =
+        settings.reduce(|shared, own| shared.into_iter().filter(|setting| own.contains(setting)).collect());
+    shared.unwrap_or_default()
 }
 
 impl<'a> Scene<'a> {
     pub fn all(results: &'a Results, summaries: &'a [Summary]) -> Vec<Self> {
         let tables = results.tables();
-        let settings: Vec<_> = tables.iter().map(|table| settings(table[0].row)).collect();
-        let mut common = settings.first().cloned().unwrap_or_default();
-        common.retain(|setting| settings.iter().all(|own| own.contains(setting)));
-        let scene = |((trials, mut differences), summaries): ((_, Vec<_>), &'a [Summary])| {
-            differences.retain(|setting| !common.contains(setting));
+        let shared = shared_settings(tables.iter().map(|table| table[0].row));
+        let scene = |(trials, summaries): (Vec<Trials<'a>>, &'a [Summary])| {
+            let mut differences = shared_settings([trials[0].row]);
+            differences.retain(|setting| setting.0 != "topology" && !shared.contains(setting));
             let stem = Path::new(&summaries[0].topology).file_stem().unwrap_or_default();
             Self { trials, summaries, topology: stem.to_string_lossy().into(), differences }
         };
-        tables
-            .into_iter()
-            .zip(settings)
-            .zip(summaries.chunk_by(Summary::is_comparable_with))
-            .map(scene)
-            .collect()
+        tables.into_iter().zip(summaries.chunk_by(Summary::is_comparable_with)).map(scene).collect()
     }
 
     /// The differences, for the name of a file.
     pub fn suffix(&self) -> String {
         self.differences.iter().map(|(name, value)| format!(" {name} {value}")).collect()
-    }
-
-    /// The size, the engine and the differences, for people.
-    pub fn setting(&self) -> String {
-        let Summary { scenario, engine, .. } = &self.summaries[0];
-        let others = self.differences.iter().filter(|(name, _)| !["n", "groups", "engine"].contains(name));
-        let others: String = others.map(|(name, value)| format!(", {name}={value}")).collect();
-        format!("n={}, groups={}{others}, engine={engine}", scenario.n, scenario.groups)
     }
 
     /// No more than it takes to tell it from the others.
@@ -60,7 +51,11 @@ impl<'a> Scene<'a> {
         std::iter::once(self.summaries[0].topology.clone()).chain(differences).collect()
     }
 
+    /// The topology, the size, the engine and the differences.
     pub fn title(&self) -> String {
-        format!("{}, {}", self.topology, self.setting())
+        let Summary { scenario, engine, .. } = &self.summaries[0];
+        let others = self.differences.iter().filter(|(name, _)| !["n", "groups", "engine"].contains(name));
+        let others: String = others.map(|(name, value)| format!(", {name}={value}")).collect();
+        format!("{}, n={}, groups={}{others}, engine={engine}", self.topology, scenario.n, scenario.groups)
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::report::{Saved, with_hostile_names};
+use crate::report::{Saved, swept, with_hostile_names};
 
 const POLICY: &str = "default-src 'none';";
 const WIDTHS: [u32; 2] = [360, 1400];
@@ -98,6 +98,22 @@ fn threads() {
 #[ignore = "needs Chromium"]
 fn long_and_hostile_names() {
     assert_sound(&with_hostile_names());
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn sweeps_along_numbers_and_categories_and_of_one_point() {
+    let axes = "algorithm = 'all'\nn = [1, 2, 9]\nchoice = ['fixed', 'zipf:1']\ndelay = ['0', '1h']";
+    let zeros = "algorithm = ['ra1']\nn = [1]\nthink = '0'\nhold = '0'";
+    for plan in [axes, zeros] {
+        assert_sound(&swept(plan));
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_reproduction() {
+    assert_sound(&Saved::by("reproduce joung --requests 2 --trials 2"));
 }
 
 #[test]

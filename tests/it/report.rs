@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use gme_bench::{Algorithm, Catalog, Group, Outbox, ProcessId, Protocol, Reach};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::gme_bench;
+use crate::support::{gme_bench, run_with};
 
 type Table = Vec<BTreeMap<String, String>>;
 
@@ -182,4 +183,55 @@ fn a_timeline_starts_where_nobody_from_the_warm_up_is_inside() {
     let inside = all.iter().filter(|row| number(row, "exit_ns") > start && number(row, "enter_ns") <= end);
     assert!(shown.len() > 100);
     assert_eq!(inside.count(), shown.len());
+}
+
+pub fn swept(plan: &str) -> Saved {
+    let plan = format!("engine = 'sim'\ntrials = 2\nrequests = 2\n{plan}");
+    Saved::with_files(&[("plan.toml", &plan)], "sweep plan.toml")
+}
+
+#[test]
+fn a_large_sweep_has_a_small_page_that_says_what_it_leaves_out() {
+    let values: Vec<u32> = (2..15).collect();
+    let saved = swept(&format!(
+        "algorithm = 'alpha,beta,gamma,optimal'\nn = {values:?}\ngroups = {values:?}\nseed = [1, 2]"
+    ));
+    let page = saved.read("report.html");
+    assert!(page.len() < 2_000_000, "{}", page.len());
+    for note in ["first 300 of 338 scenarios", "of the 338 scenarios are drawn in detail", "Left out to keep"]
+    {
+        assert!(page.contains(note), "{note}");
+    }
+    assert!(saved.plots("svg").iter().all(|name| page.contains(name)));
+}
+
+/// Lets everyone in at once.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Reckless;
+
+impl Protocol for Reckless {
+    type Message = ();
+
+    fn on_request(&mut self, _: Group, out: &mut Outbox<()>) {
+        out.enter();
+    }
+
+    fn on_exit(&mut self, _: &mut Outbox<()>) {}
+
+    fn on_message(&mut self, _: ProcessId, (): (), _: &mut Outbox<()>) {}
+
+    fn numbers_in(&self, (): &()) -> usize {
+        0
+    }
+}
+
+#[test]
+fn a_failure_is_shown_with_its_evidence() {
+    let catalog = Catalog::built_in().with(Algorithm::new("<b>reckless", Reach::Everyone, |_| Reckless));
+    let saved = Saved(tempfile::tempdir().unwrap());
+    let results = run_with(&catalog, "--engine sim --algorithm ra1,<b>reckless --requests 5");
+    results.save(saved.0.path().join("out"), false).unwrap();
+    let page = saved.read("report.html");
+    assert!(page.contains("two groups are inside") && !page.contains("<b>"));
+    assert!(saved.read("plots/throughput-binary.svg").contains("not to be trusted: failed"));
 }

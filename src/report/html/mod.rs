@@ -4,15 +4,14 @@ mod overview;
 mod winners;
 
 use askama::Template;
-use indexmap::IndexMap;
 
 use super::layout::Block;
-use super::plot::{self, Album, Palette, Plot, legible};
+use super::plot::{self, Album, Doubts, Palette, Plot, legible};
 use super::save::Staging;
 use super::scene::Scene;
 use super::tables;
 use crate::base::error::Result;
-use crate::experiment::{Claim, Results, Summary, detailed};
+use crate::experiment::{Chart, Claim, Results, Summary, detailed};
 use overview::counted;
 use winners::{Leads, Standing};
 
@@ -52,7 +51,8 @@ struct Page<'a> {
     warnings: Vec<String>,
     scenarios: Vec<Leads>,
     standings: Vec<Standing>,
-    claims: Vec<Claim>,
+    /// By paper.
+    claims: Vec<Vec<Claim>>,
     curves: Vec<Gallery>,
     shapes: Option<Gallery>,
     shape_sets_left_out: usize,
@@ -65,6 +65,8 @@ struct Page<'a> {
 /// Saves plots, and keeps the page within its size.
 struct Curator<'a> {
     staging: &'a mut Staging,
+    palette: &'a Palette<'a>,
+    doubts: Doubts,
     bytes: usize,
 }
 
@@ -85,8 +87,14 @@ impl Curator<'_> {
         Ok(gallery)
     }
 
-    fn detail(&mut self, results: &Results, scene: &Scene, palette: &Palette) -> Result<Detail> {
-        let albums = plot::of_scenario(scene, palette).into_iter();
+    /// Takes the charts of one figure.
+    fn charts(&mut self, charts: &[Chart]) -> Result<Gallery> {
+        let plots = charts.iter().map(|chart| plot::of_chart(chart, self.palette, &self.doubts)).collect();
+        self.hang(Album { heading: charts[0].figure.clone(), guide: "", plots })
+    }
+
+    fn detail(&mut self, results: &Results, scene: &Scene) -> Result<Detail> {
+        let albums = plot::of_scenario(scene, self.palette, &self.doubts).into_iter();
         Ok(Detail {
             title: legible(&scene.title()),
             tables: tables::of(results, scene.summaries),
@@ -95,24 +103,18 @@ impl Curator<'_> {
     }
 }
 
-fn curves(results: &Results, palette: &Palette) -> Vec<Album> {
-    let mut figures: IndexMap<String, Vec<Plot>> = IndexMap::new();
-    for chart in results.curves() {
-        figures.entry(chart.figure.clone()).or_default().push(plot::of_chart(&chart, palette));
-    }
-    figures.into_iter().map(|(heading, plots)| Album { heading, guide: "", plots }).collect()
-}
-
 /// Writes `report.html`, and its plots into `plots/`.
 pub fn save(results: &Results, scenes: &[Scene], summaries: &[Summary], staging: &mut Staging) -> Result<()> {
     let palette = Palette::of(summaries.iter().map(|summary| summary.algorithm.as_str()));
-    let mut curator = Curator { staging, bytes: 0 };
-    let curves =
-        curves(results, &palette).into_iter().map(|album| curator.hang(album)).collect::<Result<_>>()?;
-    let (plots, shape_sets_left_out) = plot::of_shapes(scenes, &palette);
-    let shapes = (!plots.is_empty()).then_some(Album { heading: String::new(), guide: "", plots });
-    let shapes = shapes.map(|album| curator.hang(album)).transpose()?;
-    let details = detailed(scenes.len()).into_iter().map(|at| curator.detail(results, &scenes[at], &palette));
+    let doubts = Doubts::of(summaries, results.partial);
+    let mut curator = Curator { staging, palette: &palette, doubts, bytes: 0 };
+    let charts = results.curves();
+    let figures = charts.chunk_by(|a, b| a.figure == b.figure);
+    let curves = figures.map(|charts| curator.charts(charts)).collect::<Result<_>>()?;
+    let has_shapes = charts.iter().any(|chart| chart.x_label == "topology");
+    let (shapes, shape_sets_left_out) = plot::shape_charts(if has_shapes { &[] } else { scenes });
+    let shapes = (!shapes.is_empty()).then(|| curator.charts(&shapes)).transpose()?;
+    let details = detailed(scenes.len()).into_iter().map(|at| curator.detail(results, &scenes[at]));
     let scenarios: Vec<Leads> = scenes.iter().map(|scene| Leads::of(scene, &palette)).collect();
     let page = Page {
         title: overview::title(scenes),
@@ -122,7 +124,7 @@ pub fn save(results: &Results, scenes: &[Scene], summaries: &[Summary], staging:
         warnings: overview::warnings(results, scenes),
         standings: Standing::all(&scenarios),
         scenarios,
-        claims: results.claims(),
+        claims: results.claims().chunk_by(|a, b| a.paper == b.paper).map(Vec::from).collect(),
         curves,
         shapes,
         shape_sets_left_out,

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use crate::base::time::rounded;
 use crate::experiment::{Fidelity, Results, Summary};
 use crate::report::plot::legible;
-use crate::report::scene::Scene;
+use crate::report::scene::{Scene, shared_settings};
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -26,17 +26,12 @@ pub fn title(scenes: &[Scene]) -> String {
 
 /// The options that all scenarios share.
 pub fn common_settings(scenes: &[Scene]) -> Vec<(&'static str, String)> {
-    let Some(first) = scenes.first() else { return Vec::new() };
-    let Summary { scenario, engine, topology, trials, .. } = &first.summaries[0];
-    let all =
-        |is_same: &dyn Fn(&Summary) -> bool| scenes.iter().flat_map(|scene| scene.summaries).all(is_same);
-    let mut settings = scenario.values();
-    settings.extend([("trials", trials.to_string()), ("engine", engine.to_string())]);
-    settings.retain(|setting| match setting.0 {
-        "topology" => all(&|summary| summary.topology == *topology),
-        "trials" => all(&|summary| summary.trials == *trials),
-        _ => !first.differences.contains(setting),
-    });
+    let mut settings = shared_settings(scenes.iter().map(|scene| scene.trials[0].row));
+    let trials: IndexSet<usize> =
+        scenes.iter().flat_map(|scene| scene.summaries).map(|summary| summary.trials).collect();
+    if trials.len() == 1 {
+        settings.push(("trials", trials[0].to_string()));
+    }
     settings.into_iter().map(|(name, value)| (name, legible(&value))).collect()
 }
 

@@ -69,6 +69,7 @@ fn margin(ratio: Estimate, runner_up: &str) -> String {
 /// One scenario's leads, in the order of [`Measure::HEADLINES`].
 pub struct Leads {
     pub scenario: String,
+    algorithms: Vec<String>,
     pub leads: [Option<Lead>; Measure::HEADLINES.len()],
 }
 
@@ -76,6 +77,7 @@ impl Leads {
     pub fn of(scene: &Scene, palette: &Palette) -> Self {
         Self {
             scenario: legible(&scene.label()),
+            algorithms: scene.summaries.iter().map(|summary| legible(&summary.algorithm)).collect(),
             leads: Measure::HEADLINES.map(|measure| Lead::of(scene, measure, palette)),
         }
     }
@@ -86,6 +88,8 @@ pub struct Wins {
     pub algorithm: String,
     pub colour: &'static str,
     pub count: usize,
+    /// The scenarios that it ran in.
+    pub runs: usize,
 }
 
 /// One measure over all scenarios.
@@ -103,9 +107,9 @@ impl Standing {
             let leads = scenarios.iter().filter_map(|scenario| scenario.leads[column].as_ref());
             let mut wins: IndexMap<&str, Wins> = IndexMap::new();
             for Lead { algorithm, colour, .. } in leads.filter(|lead| lead.is_clear) {
-                wins.entry(algorithm)
-                    .or_insert(Wins { algorithm: algorithm.clone(), colour, count: 0 })
-                    .count += 1;
+                let runs = || scenarios.iter().filter(|leads| leads.algorithms.contains(algorithm)).count();
+                let none_yet = || Wins { algorithm: algorithm.clone(), colour, count: 0, runs: runs() };
+                wins.entry(algorithm).or_insert_with(none_yet).count += 1;
             }
             let mut wins: Vec<Wins> = wins.into_values().collect();
             wins.sort_by_key(|wins| std::cmp::Reverse(wins.count));

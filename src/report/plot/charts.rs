@@ -1,45 +1,54 @@
 //! A measure along an axis: of a sweep, or of a comparison's tree shapes.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
+use super::doubts::Doubts;
 use super::draw::axis::{Axis, Quantity};
-use super::draw::bars::{Dots, draw_dots};
+use super::draw::bars::{Bar, Dots, draw_bars, draw_dots};
 use super::draw::canvas::Canvas;
 use super::draw::lines::{Line, Lines};
 use super::draw::style::Style;
-use super::scenario::MEASURES;
-use super::{Cell, Data, Palette, Plot};
+use super::{Cell, Data, Palette, Plot, estimate_columns};
 use crate::experiment::{Chart, Curve, Point};
-use crate::measure::{Estimate, Measure};
-use crate::report::scene::Scene;
+use crate::measure::Estimate;
+use crate::report::scene::shared_settings;
 
 const MOST_CATEGORIES: usize = 24;
 const MOST_CURVES: usize = 40;
-/// Only the first so many settings of the other options get plots of tree shapes.
-const MOST_SHAPE_SETS: usize = 3;
 
-pub fn of_chart(chart: &Chart, palette: &Palette) -> Plot {
-    plot(chart, "", palette)
+/// What all points share, as far as a reader needs it to place the plot.
+fn conditions(chart: &Chart) -> String {
+    let word = |(name, value): (&str, String)| match (name, value.as_str()) {
+        ("seed" | "duration" | "warmup" | "requests" | "columns", _) | ("switch-cost", "0") => None,
+        ("topology", _) => Some(value),
+        _ => Some(format!("{name}={value}")),
+    };
+    let shared = shared_settings(chart.curves.iter().flat_map(|curve| &curve.rows));
+    shared.into_iter().filter_map(word).collect::<Vec<_>>().join(", ")
 }
 
-fn plot(chart: &Chart, subtitle: &str, palette: &Palette) -> Plot {
-    let mut canvas = Canvas::new(&chart.title, subtitle);
+pub fn of_chart(chart: &Chart, palette: &Palette, doubts: &Doubts) -> Plot {
+    let mut canvas = Canvas::new(&chart.title, &conditions(chart));
     let curves = &chart.curves[..chart.curves.len().min(MOST_CURVES)];
     let points = || curves.iter().flat_map(|curve| &curve.points);
     let reference = chart.is_ratio.then_some(1.0);
     let estimates = points().map(|point| point.y).chain([Estimate { mean: reference, ci95: None }]);
-    let y = Axis::of_estimates(Quantity { label: &chart.y_label, is_time: chart.y_is_time }, estimates);
-    let styled = curves.iter().zip(styles(curves, palette));
+    let quantity = Quantity { label: &chart.y_label, is_time: chart.y_is_time };
+    let y = Axis::fitted(quantity, estimates);
+    let labels: Vec<String> = curves.iter().map(|curve| doubts.label(&curve.label, &curve.rows)).collect();
+    let styled = curves.iter().zip(&labels).zip(styles(curves, palette));
     if let Some(mut settings) = points().map(|point| point.x).collect::<Option<Vec<f64>>>() {
         settings.sort_by(f64::total_cmp);
         settings.dedup();
         let x = Axis::of_settings(Quantity { label: &chart.x_label, is_time: chart.x_is_time }, &settings);
-        let lines = styled.map(|(curve, style)| line(curve, style)).collect();
+        let lines = styled.map(|((curve, label), style)| line(curve, label, style)).collect();
         Lines { x, y, lines, reference }.draw(&mut canvas);
+    } else if let ([curve], "algorithm") = (curves, chart.x_label.as_str()) {
+        draw_bars(&mut canvas, quantity, &bars(curve, palette, doubts));
     } else {
         let categories: IndexSet<&str> = points().map(|point| point.x_text.as_str()).collect();
         let shown: Vec<&str> = categories.iter().copied().take(MOST_CATEGORIES).collect();
-        let dots: Vec<_> = styled.map(|(curve, style)| dots(curve, style, &shown)).collect();
+        let dots: Vec<_> = styled.map(|((curve, label), style)| dots(curve, label, style, &shown)).collect();
         canvas.remark(&chart.x_label);
         draw_dots(&mut canvas, &y, &shown, &dots, reference);
         if shown.len() < categories.len() {
@@ -56,36 +65,46 @@ fn plot(chart: &Chart, subtitle: &str, palette: &Palette) -> Plot {
     if points().all(|point| point.y.mean.is_none()) {
         canvas.remark("No samples.");
     }
+    doubts.remark(&mut canvas, curves.iter().flat_map(|curve| &curve.rows));
     Plot { name: chart.name.clone(), svg: canvas.finish(), data: data(chart) }
 }
 
 fn styles(curves: &[Curve], palette: &Palette) -> Vec<Style> {
     let style = |(index, curve): (usize, &Curve)| {
         let earlier = curves[..index].iter().filter(|other| other.algorithm == curve.algorithm).count();
-        curve.algorithm.as_ref().map_or(Style::shaded(earlier), |name| palette.style(name).variant(earlier))
+        curve
+            .algorithm
+            .as_ref()
+            .map_or(Style::shaded(index, curves.len()), |name| palette.style(name).variant(earlier))
     };
     curves.iter().enumerate().map(style).collect()
 }
 
-fn line(curve: &Curve, style: Style) -> Line<'_> {
+fn line<'a>(curve: &Curve, label: &'a str, style: Style) -> Line<'a> {
     let mut points: Vec<_> = curve.points.iter().filter_map(|point| Some((point.x?, point.y))).collect();
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    Line { label: &curve.label, style, points }
+    Line { label, style, points }
 }
 
-fn dots<'a>(curve: &'a Curve, style: Style, categories: &[&str]) -> Dots<'a> {
+/// Of a curve whose points are algorithms.
+fn bars(curve: &Curve, palette: &Palette, doubts: &Doubts) -> Vec<Bar> {
+    let bar = |Point { x_text: name, y, .. }: &Point| Bar {
+        label: doubts.label(name, curve.rows.iter().filter(|row| row.algorithm == *name)),
+        style: palette.style(name),
+        value: *y,
+    };
+    curve.points.iter().map(bar).collect()
+}
+
+fn dots<'a>(curve: &Curve, label: &'a str, style: Style, categories: &[&str]) -> Dots<'a> {
     let value =
         |category: &&str| curve.points.iter().find(|point| point.x_text == *category).map(|point| point.y);
-    Dots {
-        label: &curve.label,
-        style,
-        values: categories.iter().map(|name| value(name).unwrap_or_default()).collect(),
-    }
+    Dots { label, style, values: categories.iter().map(|name| value(name).unwrap_or_default()).collect() }
 }
 
 fn data(chart: &Chart) -> Data {
     let x = if chart.x_is_time { "x_ns" } else { "x" };
-    let [mean, ci95] = if chart.y_is_time { ["mean_ns", "ci95_ns"] } else { ["mean", "ci95"] };
+    let [mean, ci95] = estimate_columns(chart.y_is_time);
     let mut data = Data::with_columns(&["curve", &chart.x_label, x, mean, ci95]);
     for curve in &chart.curves {
         for Point { x_text, x, y } in &curve.points {
@@ -94,53 +113,4 @@ fn data(chart: &Chart) -> Data {
         }
     }
     data
-}
-
-/// Algorithms against tree shapes, for scenarios that differ in nothing else. The count is of
-/// the sets of such scenarios that are left out.
-pub fn of_shapes(scenes: &[Scene], palette: &Palette) -> (Vec<Plot>, usize) {
-    let are_shapes = |set: &[&Scene]| {
-        set.len() > 1
-            && set.iter().map(|scene| &scene.summaries[0].topology).collect::<IndexSet<_>>().len()
-                == set.len()
-    };
-    let mut sets: IndexMap<_, Vec<&Scene>> = IndexMap::new();
-    scenes.iter().for_each(|scene| sets.entry(&scene.differences).or_default().push(scene));
-    let all: Vec<&Scene> = scenes.iter().collect();
-    // Files of edges bring their own sizes and delays, which the rows' names then tell.
-    if sets.len() > 1 && are_shapes(&all) {
-        let chart = |measure| shapes_chart(&all, measure, "", |scene| scene.label());
-        return (MEASURES.map(|measure| plot(&chart(measure), "", palette)).into(), 0);
-    }
-    sets.retain(|_, set| are_shapes(set));
-    let plots = sets.values().take(MOST_SHAPE_SETS).flat_map(|set| {
-        let chart = |measure| {
-            shapes_chart(set, measure, &set[0].suffix(), |scene| scene.summaries[0].topology.clone())
-        };
-        MEASURES.map(|measure| plot(&chart(measure), &set[0].setting(), palette))
-    });
-    (plots.collect(), sets.len().saturating_sub(MOST_SHAPE_SETS))
-}
-
-fn shapes_chart(set: &[&Scene], measure: Measure, suffix: &str, row_name: fn(&Scene) -> String) -> Chart {
-    let mut curves: IndexMap<&String, Vec<Point>> = IndexMap::new();
-    for scene in set {
-        for summary in scene.summaries {
-            let point = Point { x_text: row_name(scene), x: None, y: summary.estimate(measure) };
-            curves.entry(&summary.algorithm).or_default().push(point);
-        }
-    }
-    let curve =
-        |(name, points): (&String, _)| Curve { label: name.clone(), algorithm: Some(name.clone()), points };
-    Chart {
-        figure: String::new(),
-        title: format!("{} by tree shape", measure.title()),
-        name: format!("shapes {}{suffix}", measure.title().to_lowercase()),
-        x_label: "topology".into(),
-        x_is_time: false,
-        y_label: measure.label().into(),
-        y_is_time: measure.is_time(),
-        is_ratio: false,
-        curves: curves.into_iter().map(curve).collect(),
-    }
 }

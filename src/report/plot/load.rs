@@ -86,9 +86,9 @@ fn trees(studio: &Studio) -> Option<Vec<Plot>> {
         studio.scene.trials.iter().filter_map(|trials| Load::of(trials, tree.len())).collect();
     let scale = loads.iter().map(|load| layout.largest_scale(&load.shares())).fold(f64::MAX, f64::min);
     let plot = |load: &Load| {
-        let algorithm = &load.trials.row.algorithm;
-        let colour = studio.palette.colour(algorithm);
-        let mut canvas = studio.canvas(&format!("Messages handled: {algorithm}"));
+        let row = load.trials.row;
+        let colour = studio.palette.colour(&row.algorithm);
+        let mut canvas = studio.canvas_of("Messages handled", row);
         let radii: Vec<f64> = load.shares().into_iter().map(|share| scale * share.sqrt()).collect();
         layout.draw(&mut canvas, &radii, colour, |process| names.process(process));
         load.draw_key(&mut canvas, scale, colour);
@@ -103,7 +103,7 @@ fn trees(studio: &Studio) -> Option<Vec<Plot>> {
                 Cell::Number(load.ci95),
             ]);
         }
-        studio.plot(&format!("load {algorithm}"), canvas, data)
+        studio.finish_of("load", row, canvas, data)
     };
     Some(loads.iter().map(plot).collect())
 }

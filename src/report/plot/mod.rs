@@ -1,20 +1,24 @@
 //! The plots of a run, each as an SVG with its data as CSV.
 
 mod charts;
+mod doubts;
 mod draw;
 mod load;
 mod palette;
 mod percentiles;
 mod scenario;
+mod shapes;
 mod timeline;
 
 use std::io::{self, Write};
 
 use super::csv::as_text;
-pub use charts::{of_chart, of_shapes};
+pub use charts::of_chart;
+pub use doubts::Doubts;
 pub use draw::text::legible;
 pub use palette::Palette;
 pub use scenario::of_scenario;
+pub use shapes::shape_charts;
 
 pub struct Plot {
     /// Any text. The files are named after it.
@@ -37,6 +41,10 @@ pub struct Data(Vec<Vec<String>>);
 enum Cell<'a> {
     Text(&'a str),
     Number(Option<f64>),
+}
+
+fn estimate_columns(is_time: bool) -> [&'static str; 2] {
+    if is_time { ["mean_ns", "ci95_ns"] } else { ["mean", "ci95"] }
 }
 
 impl Data {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::draw::style::Style;
 
 /// These look the same in every report. The papers' six have the colours that differ most.
-const FIXED: [&str; 11] = [
+const FIXED: [&str; 13] = [
     "optimal",
     "ra2",
     "gamma",
@@ -17,6 +17,8 @@ const FIXED: [&str; 11] = [
     "concierge",
     "ricart-agrawala",
     "raymond",
+    "adaptive",
+    "dynamic",
 ];
 
 pub struct Palette<'a> {

@@ -3,12 +3,10 @@
 use super::draw::axis::{Axis, Quantity};
 use super::draw::bars::{Bar, Dots, draw_bars, draw_dots};
 use super::draw::canvas::Canvas;
-use super::{Album, Cell, Data, Palette, Plot, load, percentiles, timeline};
-use crate::base::time::{rounded, three_digits};
-use crate::experiment::{Engine, Summary};
+use super::{Album, Cell, Data, Doubts, Palette, Plot, estimate_columns, load, percentiles, timeline};
+use crate::experiment::{Engine, Row, Summary};
 use crate::measure::{Estimate, Measure};
 use crate::report::scene::Scene;
-use crate::report::tables;
 
 pub const MEASURES: [Measure; 6] = [
     Measure::Throughput,
@@ -32,12 +30,15 @@ const HARNESS_GUIDE: &str = "Fidelity is a mean on threads over that of the same
 pub struct Studio<'a> {
     pub scene: &'a Scene<'a>,
     pub palette: &'a Palette<'a>,
+    doubts: &'a Doubts,
     /// Each algorithm's name, with the sign of a row that is not to be trusted.
     pub labels: Vec<String>,
 }
 
-pub fn of_scenario(scene: &Scene, palette: &Palette) -> Vec<Album> {
-    let studio = Studio { scene, palette, labels: scene.summaries.iter().map(tables::name).collect() };
+pub fn of_scenario(scene: &Scene, palette: &Palette, doubts: &Doubts) -> Vec<Album> {
+    let labels =
+        scene.trials.iter().map(|trials| doubts.label(&trials.row.algorithm, [trials.row])).collect();
+    let studio = Studio { scene, palette, doubts, labels };
     let percentiles = vec![
         percentiles::plot(&studio, "Waiting time", |record| Some(&record.tally.wait)),
         percentiles::plot(&studio, "Synchronization delay", |record| Some(&record.tally.sync_delay)),
@@ -58,17 +59,23 @@ impl Studio<'_> {
         Canvas::new(title, &self.scene.title())
     }
 
-    /// A plot leaves the page behind when it goes into a paper, so it carries its own warning.
+    /// For a plot of one algorithm.
+    pub fn canvas_of(&self, title: &str, row: &Row) -> Canvas {
+        self.canvas(&format!("{title}: {}", self.doubts.label(&row.algorithm, [row])))
+    }
+
     pub fn finish(&self, name: &str, mut canvas: Canvas, data: Data) -> Plot {
-        let kinds = self.scene.summaries.iter().flat_map(|summary| &summary.marks).map(|mark| mark.kind);
-        let kinds: Vec<&str> = kinds.collect::<std::collections::BTreeSet<_>>().into_iter().collect();
-        if !kinds.is_empty() {
-            canvas.remark(&format!("! is not to be trusted ({}); see the report.", kinds.join(", ")));
-        }
+        self.doubts.remark(&mut canvas, self.scene.trials.iter().map(|trials| trials.row));
         self.plot(name, canvas, data)
     }
 
-    pub fn plot(&self, name: &str, canvas: Canvas, data: Data) -> Plot {
+    /// For a plot of one algorithm.
+    pub fn finish_of(&self, name: &str, row: &Row, mut canvas: Canvas, data: Data) -> Plot {
+        self.doubts.remark(&mut canvas, [row]);
+        self.plot(&format!("{name} {}", row.algorithm), canvas, data)
+    }
+
+    fn plot(&self, name: &str, canvas: Canvas, data: Data) -> Plot {
         Plot {
             name: format!("{name} {}{}", self.scene.topology, self.scene.suffix()),
             svg: canvas.finish(),
@@ -88,17 +95,12 @@ impl Studio<'_> {
 
     /// `values` has one for each algorithm.
     pub fn bars(&self, title: &str, quantity: Quantity, values: &[Estimate]) -> Plot {
-        let (show, [mean, ci95]): (fn(f64) -> String, _) = if quantity.is_time {
-            (rounded, ["mean_ns", "ci95_ns"])
-        } else {
-            (three_digits, ["mean", "ci95"])
-        };
+        let [mean, ci95] = estimate_columns(quantity.is_time);
         let mut data = Data::with_columns(&["algorithm", mean, ci95]);
         let mut bars = Vec::new();
         for ((summary, label), value) in self.rows().zip(values.iter().copied()) {
             data.add(&[Cell::Text(&summary.algorithm), Cell::Number(value.mean), Cell::Number(value.ci95)]);
-            let text = value.mean.map_or("no samples".into(), |mean| show(mean).replace('u', "µ"));
-            bars.push(Bar { label, style: self.palette.style(&summary.algorithm), value, text });
+            bars.push(Bar { label: label.clone(), style: self.palette.style(&summary.algorithm), value });
         }
         let mut canvas = self.canvas(title);
         draw_bars(&mut canvas, quantity, &bars);

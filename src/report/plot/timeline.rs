@@ -65,13 +65,13 @@ pub fn plots(studio: &Studio) -> Vec<Plot> {
 
 fn plot(studio: &Studio, stretch: &Stretch, length: Nanos, groups: &[Group]) -> Plot {
     let Stretch { record, passages, start, is_whole } = *stretch;
-    let (names, algorithm) = (&record.names, &record.row.algorithm);
+    let names = &record.names;
     let processes: Vec<ProcessId> = match record.row.scenario.n {
         n if n <= MOST_IDLE_ROWS => (0..n).collect(),
         _ => Vec::from_iter(passages.iter().map(|passage| passage.process).collect::<BTreeSet<_>>()),
     };
     let axis = Axis::ruler(Quantity { label: "time", is_time: true }, length as f64);
-    let mut canvas = studio.canvas(&format!("Who was inside: {algorithm}"));
+    let mut canvas = studio.canvas_of("Who was inside", &record.row);
     let (area, row_height) = draw_rows(&mut canvas, &processes, names, axis.overhang());
     let extent = |from: Nanos, to: Nanos| {
         let [left, right] = [from, to].map(|time| area.x(&axis, time.saturating_sub(start) as f64));
@@ -102,7 +102,7 @@ fn plot(studio: &Studio, stretch: &Stretch, length: Nanos, groups: &[Group]) -> 
     let caveat = if is_whole { "" } else { " Those who entered earlier are not shown." };
     let since = rounded(start as f64);
     canvas.remark(&format!("Entries shown: {}, from {since} into the trial.{caveat}", passages.len()));
-    studio.plot(&format!("timeline {algorithm}"), canvas, data(passages, names))
+    studio.finish_of("timeline", &record.row, canvas, data(passages, names))
 }
 
 /// Names as many rows as have room. Returns their area and the height of one.

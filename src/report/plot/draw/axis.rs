@@ -21,9 +21,14 @@ impl Quantity<'_> {
         let units = [("s", 1e9), ("ms", 1e6), ("µs", 1e3)];
         let unit = units.into_iter().find(|(_, worth)| highest > 2.0 * worth);
         let (name, worth) = unit.unwrap_or(("ns", 1.0));
-        let notes = [self.is_time.then_some(name), is_log.then_some("log scale")];
-        let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        let label = if notes.is_empty() { self.label.into() } else { format!("{} ({notes})", self.label) };
+        let (label, own_unit) = match self.label.strip_suffix(')').and_then(|label| label.rsplit_once(" (")) {
+            Some((label, unit)) => (label, Some(unit)),
+            None => (self.label, None),
+        };
+        // Spaces that do not break keep the brackets on one line.
+        let notes = [own_unit, self.is_time.then_some(name), is_log.then_some("log\u{a0}scale")];
+        let notes = notes.into_iter().flatten().collect::<Vec<_>>().join(",\u{a0}");
+        let label = if notes.is_empty() { label.into() } else { format!("{label} ({notes})") };
         (label, if self.is_time { worth } else { 1.0 })
     }
 }
@@ -111,6 +116,14 @@ impl Axis {
         Self::linear(quantity, top)
     }
 
+    /// As [`Self::of_estimates`], but closely around values that lie far from zero.
+    pub fn fitted(quantity: Quantity, estimates: impl Iterator<Item = Estimate> + Clone) -> Self {
+        match range(estimates.clone().filter_map(ends).flat_map(<[f64; 2]>::from)) {
+            (low, high) if (0.5 * high..0.99 * high).contains(&low) => Self::between(quantity, low, high),
+            _ => Self::of_estimates(quantity, estimates),
+        }
+    }
+
     /// For the distinct values, in ascending order, that an option was given.
     pub fn of_settings(quantity: Quantity, values: &[f64]) -> Self {
         let (lowest, highest) = range(values.iter().copied());
@@ -124,16 +137,19 @@ impl Axis {
         } else {
             Self::linear(quantity, highest)
         };
-        if values.len() <= 12 {
-            let (_, unit) = quantity.in_unit(highest, is_log);
-            axis.ticks = values.iter().map(|value| (*value, tick_text(value / unit))).collect();
+        let (_, unit) = quantity.in_unit(highest, is_log);
+        let own_ticks: Vec<_> = values.iter().map(|value| (*value, tick_text(value / unit))).collect();
+        let are_tidy = own_ticks.len() <= 12 && own_ticks.iter().all(|(_, text)| text.len() <= 5);
+        if are_tidy {
+            axis.ticks = own_ticks;
         }
-        if lowest < highest && (is_log || values.len() <= 12) {
+        if lowest < highest && (is_log || are_tidy) {
             let margin = 0.04 * (axis.place(highest) - axis.place(lowest));
             (axis.from, axis.to) = match is_log {
                 true => (lowest / margin.exp(), highest * margin.exp()),
                 false => (lowest - margin, highest + margin),
             };
+            axis.ticks.retain(|(value, _)| (axis.from..=axis.to).contains(value));
         }
         axis
     }
@@ -271,10 +287,19 @@ mod tests {
     #[test]
     fn a_wide_spread_is_logarithmic_unless_it_holds_zero() {
         let axis = of_means(&[1.2e5, 1e9]);
-        assert_eq!(axis.label, "wait (ms, log scale)");
+        assert_eq!(axis.label.replace('\u{a0}', " "), "wait (ms, log scale)");
         assert_eq!(texts(&axis), ["0.1", "1", "10", "100", "1000"]);
         assert!((axis.share(1e7) - 0.5).abs() < 1e-9);
         assert!(!of_means(&[0.0, 1.0, 1e9]).is_log);
+    }
+
+    #[test]
+    fn values_far_from_zero_fill_a_fitted_axis() {
+        let estimate = |mean| Estimate { mean: Some(mean), ci95: Some(1.0) };
+        assert_eq!(
+            texts(&Axis::fitted(TIME, [59.0, 65.0].map(estimate).into_iter())),
+            ["58", "60", "62", "64", "66"]
+        );
     }
 
     #[test]

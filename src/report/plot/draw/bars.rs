@@ -4,6 +4,7 @@ use super::axis::{Area, Axis, Quantity, ends};
 use super::canvas::{Anchor, Canvas, FAINT, FONT, INK, Key, LINE, MARGIN, WIDTH, marker, rectangle, segment};
 use super::style::Style;
 use super::text::{fit, widest, wrap};
+use crate::base::time::{rounded, three_digits};
 use crate::measure::Estimate;
 
 const NAME_ROOM: f64 = 130.0;
@@ -16,12 +17,10 @@ fn whisker(area: Area, axis: &Axis, estimate: Estimate, y: f64) -> String {
     segment((area.x(axis, low), y), (area.x(axis, high), y)) + &caps
 }
 
-pub struct Bar<'a> {
-    pub label: &'a str,
+pub struct Bar {
+    pub label: String,
     pub style: Style,
     pub value: Estimate,
-    /// The value as it is printed beside the bar.
-    pub text: String,
 }
 
 /// A bar's length is its value, so this axis is never logarithmic.
@@ -29,10 +28,13 @@ pub fn draw_bars(canvas: &mut Canvas, quantity: Quantity, bars: &[Bar]) {
     const ROW: f64 = 20.0;
     let axis =
         Axis::linear(quantity, bars.iter().filter_map(|bar| Some(ends(bar.value)?.1)).fold(0.0, f64::max));
-    let names: Vec<String> = bars.iter().map(|bar| fit(bar.label, FONT, NAME_ROOM)).collect();
+    let names: Vec<String> = bars.iter().map(|bar| fit(&bar.label, FONT, NAME_ROOM)).collect();
+    let show = |mean| if quantity.is_time { rounded(mean).replace('u', "µ") } else { three_digits(mean) };
+    let texts: Vec<String> =
+        bars.iter().map(|bar| bar.value.mean.map_or("no samples".into(), show)).collect();
     let area = Area {
         left: MARGIN + widest(&names, FONT) + GAP,
-        right: WIDTH - MARGIN - (widest(bars.iter().map(|bar| &bar.text), FONT) + GAP).max(axis.overhang()),
+        right: WIDTH - MARGIN - (widest(&texts, FONT) + GAP).max(axis.overhang()),
         top: canvas.top,
         bottom: canvas.top + ROW * bars.len() as f64 + 4.0,
     };
@@ -40,13 +42,15 @@ pub fn draw_bars(canvas: &mut Canvas, quantity: Quantity, bars: &[Bar]) {
     for (row, (bar, name)) in bars.iter().zip(&names).enumerate() {
         let y = area.top + ROW * (row as f64 + 0.5);
         canvas.text(area.left - GAP, y, Anchor::End, name);
-        canvas.text(WIDTH - MARGIN, y, Anchor::End, &bar.text);
+        canvas.text(WIDTH - MARGIN, y, Anchor::End, &texts[row]);
         if let Some(mean) = bar.value.mean {
             canvas
                 .fill(rectangle(area.left, y - 6.5, area.x(&axis, mean) - area.left, 13.0), bar.style.colour);
         }
-        // A white edge keeps the interval visible on a dark bar.
-        canvas.stroke(whisker(area, &axis, bar.value, y), "#fff", 2.4);
+        // A white edge keeps the interval visible on a dark bar, but would blot out a short bar.
+        if ends(bar.value).is_some_and(|(low, high)| area.x(&axis, high) - area.x(&axis, low) > 3.0) {
+            canvas.stroke(whisker(area, &axis, bar.value, y), "#fff", 2.4);
+        }
         canvas.stroke(whisker(area, &axis, bar.value, y), INK, 1.0);
     }
 }

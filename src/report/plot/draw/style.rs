@@ -2,13 +2,15 @@
 //! colour-blind readers, so every style also has its own pair of marker and dashes.
 
 /// Okabe and Ito's colours without their yellow, which is faint on white; then Paul Tol's.
-pub const COLOURS: [&str; 17] = [
+const COLOURS: [&str; 19] = [
     "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000", "#882255", "#999933",
-    "#888888", "#332288", "#ddcc77", "#117733", "#aa4499", "#44aa99", "#cc6677", "#661100",
+    "#888888", "#332288", "#aa4499", "#661100", "#117733", "#6699cc", "#ee7733", "#44aa99", "#cc6677",
+    "#ddcc77",
 ];
 
 /// From viridis, for curves that are not algorithms and so must not look like one.
-const SHADES: [&str; 6] = ["#440154", "#2a788e", "#7ad151", "#414487", "#22a884", "#bddf26"];
+const SHADES: [&str; 9] =
+    ["#440154", "#482475", "#414487", "#355f8d", "#2a788e", "#21918c", "#22a884", "#44bf70", "#7ad151"];
 
 const DASHES: [&str; 4] = ["none", "6 3", "2 2", "7 2 2 2"];
 
@@ -42,8 +44,10 @@ impl Style {
         }
     }
 
-    pub fn shaded(number: usize) -> Self {
-        Self { colour: SHADES[number % SHADES.len()], ..Self::numbered(number) }
+    /// One of `count`, which run from dark to light. Neighbours differ in their markers' filling.
+    pub fn shaded(number: usize, count: usize) -> Self {
+        let colour = SHADES[number * (SHADES.len() - 1) / (count.max(2) - 1)];
+        Self { colour, is_hollow: number % 2 == 1, ..Self::numbered(number) }
     }
 
     /// For the further curves of one algorithm in one plot.
