@@ -27,6 +27,5 @@ pub use marks::Mark;
 pub use options::{OPTIONS, Options, program_name, shell_word};
 pub use record::{Engine, Failure, Names, Record, Row};
 pub use results::{FORMAT_VERSION, Results, Trials, detailed};
-pub use setup::Setup;
 pub use summary::{Fidelity, Summary};
 pub use sweep::{Dot, Entry, Plan, Plotted, Shard, Sweep};

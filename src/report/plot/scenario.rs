@@ -23,6 +23,7 @@ const LOAD_GUIDE: &str = "Messages received or forwarded. A disc's area is its p
     scale for all algorithms: equal discs mean that no process is a bottleneck. Trees of over 200 processes are not drawn.";
 const TIMELINE_GUIDE: &str = "A bar lasts from an entry to its exit, and every other round is shaded. \
     All algorithms are shown on one time scale, early in the first trial.";
+const NO_TIMELINE: &str = "No entry of this scenario's first trial is on record.";
 const HARNESS_GUIDE: &str = "Fidelity is a mean on threads over that of the same trials simulated: 1 is perfect. \
     Lateness is how long after its due time a message was handled; overshoot, how long after it a hold ended.";
 
@@ -43,14 +44,16 @@ pub fn of_scenario(scene: &Scene, palette: &Palette, doubts: &Doubts) -> Vec<Alb
         percentiles::plot(&studio, "Waiting time", |record| Some(&record.tally.wait)),
         percentiles::plot(&studio, "Synchronization delay", |record| Some(&record.tally.sync_delay)),
     ];
+    let timelines = timeline::plots(&studio);
+    let timeline_guide = if timelines.is_empty() { NO_TIMELINE } else { TIMELINE_GUIDE };
     let albums = [
         ("Means", MEANS_GUIDE, MEASURES.into_iter().map(|measure| studio.means(measure)).collect()),
         ("Percentiles", PERCENTILES_GUIDE, percentiles),
         ("Fidelity and lateness", HARNESS_GUIDE, studio.harness()),
         ("Messages handled by each process", LOAD_GUIDE, load::plots(&studio)),
-        ("Who was inside", TIMELINE_GUIDE, timeline::plots(&studio)),
+        ("Who was inside", timeline_guide, timelines),
     ];
-    let albums = albums.into_iter().filter(|(_, _, plots)| !plots.is_empty());
+    let albums = albums.into_iter().filter(|(_, guide, plots)| !plots.is_empty() || *guide == NO_TIMELINE);
     albums.map(|(heading, guide, plots)| Album { heading: heading.into(), guide, plots }).collect()
 }
 
