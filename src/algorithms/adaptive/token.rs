@@ -5,8 +5,11 @@
 use super::wants::{Demand, Want};
 use crate::protocol::Group;
 
-/// Gathering costs more than its hops suggest, since it waits for the slowest of several paths.
-const STRAGGLING: f64 = 1.4;
+/// A tour starts when its cost an entry is under the first multiple of gathering's, and goes on
+/// while it is under the second. Both exceed 1, as a gathering waits for the slowest of several
+/// paths. They differ, as each change of order sets some requests back.
+const START_TOURING: f64 = 1.3;
+const KEEP_TOURING: f64 = 2.0;
 
 /// A group that is e times as cheap an entry as another gains this share of the queue on it.
 const HASTE: f64 = 0.5;
@@ -31,6 +34,8 @@ pub enum Errand {
 pub struct Token {
     /// Fixed from the end of one session to the start of the next.
     pub errand: Option<Errand>,
+    /// The last errand was a tour.
+    touring: bool,
     /// How many gatherings each waiting group has sat out, in ascending order of group.
     ages: Vec<(Group, u32)>,
     pub gauge: Gauge,
@@ -75,7 +80,9 @@ impl Token {
     /// `wants` is all the demand in a tree of `n` processes, and is not empty.
     pub fn choose(&mut self, wants: &[Want], n: usize) -> Errand {
         let hold = self.gauge.hold();
-        if wants.len() > 1 && touring_is_cheaper(wants, n, hold) {
+        let allowance = if self.touring { KEEP_TOURING } else { START_TOURING };
+        self.touring = wants.len() > 1 && touring_is_cheaper(wants, n, hold, allowance);
+        if self.touring {
             return Errand::Tour;
         }
         let age = |want: &Want| {
@@ -100,7 +107,7 @@ fn cost_of_gathering(Demand { count, far, span }: Demand, hold: f64) -> f64 {
     1.0 + f64::from(far) + f64::from(span) / 2.0 + longest_hold
 }
 
-fn touring_is_cheaper(wants: &[Want], n: usize, hold: f64) -> bool {
+fn touring_is_cheaper(wants: &[Want], n: usize, hold: f64, allowance: f64) -> bool {
     let sum = |of: &dyn Fn(Demand) -> f64| wants.iter().map(|want| of(want.total)).sum::<f64>();
     let groups = wants.len() as f64;
     let waiting = sum(&|demand| demand.count.into());
@@ -110,5 +117,5 @@ fn touring_is_cheaper(wants: &[Want], n: usize, hold: f64) -> bool {
     let gathering = sum(&|demand| cost_of_gathering(demand, hold)) / groups / session_size;
     let touring = 2.0 * (n as f64 / waiting).min(far) + hold;
     // A tour ignores the order of asking, which is worth it only where travel takes most of the time.
-    far > 2.0 + 2.0 * hold && touring < STRAGGLING * gathering
+    far > 2.0 + 2.0 * hold && touring < allowance * gathering
 }

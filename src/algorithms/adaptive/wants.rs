@@ -35,11 +35,9 @@ impl Demand {
         }
     }
 
-    /// Growth by a share, so that a crowd costs a link only a logarithmic number of reports.
+    /// More than doubled, so that a crowd costs a link only a logarithmic number of reports.
     fn has_outgrown(self, told: Self) -> bool {
-        self.count > told.count + told.count / 4
-            || self.far > told.far + told.far / 8
-            || self.span > told.span + told.span / 8
+        self.count > 2 * told.count || self.far > 2 * told.far || self.span > 2 * told.span
     }
 }
 
