@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
+use indexmap::IndexMap;
 use indexmap::map::Entry;
-use indexmap::{IndexMap, IndexSet};
 
 use super::Network;
 use super::graph::Graph;
 use crate::base::error::{Error, Result, quoted};
 use crate::base::law::Law;
 use crate::base::limits;
-use crate::base::table::{Decimals, Dialect, Heading, Table};
+use crate::base::table::{Decimals, Dialect, Heading, NameList, Table};
 use crate::base::time::{self, Nanos};
 use crate::protocol::ProcessId;
 
@@ -72,11 +72,8 @@ impl Columns {
     }
 }
 
-#[derive(Default)]
 struct Links {
-    names: IndexSet<String>,
-    /// By process.
-    first_lines: Vec<u64>,
+    processes: NameList,
     /// Each with its own law, if it has one, and its line.
     laws: IndexMap<(ProcessId, ProcessId), (Option<Law>, u64)>,
 }
@@ -86,13 +83,9 @@ impl Links {
         if ends.iter().any(|name| name.is_empty() || name.contains('\n')) {
             return Err("a link needs two names, as in paris,london; start a title or a remark with #".into());
         }
-        let [a, b] = ends.map(|name| self.names.insert_full(name.into()).0);
-        self.first_lines.resize(self.names.len(), line);
+        let (a, b) = (self.processes.number(ends[0], line)?, self.processes.number(ends[1], line)?);
         if a == b {
             return Err(format!("{} is linked to itself; remove the line", quoted(ends[0])));
-        }
-        if self.names.len() > limits::PROCESSES {
-            return Err(format!("there are more processes than the limit of {}", limits::PROCESSES));
         }
         match self.laws.entry((a.min(b), a.max(b))) {
             Entry::Occupied(earlier) if earlier.get().0 != law => {
@@ -110,7 +103,7 @@ impl Links {
     }
 
     fn connected_graph(&self, path: &Path, default_delay: Law) -> Result<Graph> {
-        let n = self.names.len();
+        let n = self.processes.names.len();
         if n == 0 {
             return Err(Error::in_file(
                 path,
@@ -123,18 +116,18 @@ impl Links {
         let apart: Vec<ProcessId> = (1..n).filter(|process| previous[*process].is_none()).collect();
         if let Some(first) = apart.first() {
             let shown: Vec<String> =
-                apart.iter().take(5).map(|process| quoted(&self.names[*process])).collect();
+                apart.iter().take(5).map(|process| quoted(&self.processes.names[*process])).collect();
             let more = if apart.len() > shown.len() {
                 format!(" and {} more", apart.len() - shown.len())
             } else {
                 String::new()
             };
-            let root = quoted(&self.names[0]);
+            let root = quoted(&self.processes.names[0]);
             let cause = format!(
                 "{}{more} cannot be reached from {root}; add a link, or if the first line is a header, write it as from,to",
                 shown.join(", ")
             );
-            return Err(Error::at_line(path, self.first_lines[*first], cause));
+            return Err(Error::at_line(path, self.processes.lines[*first], cause));
         }
         if !graph.is_tree() && n > limits::ROUTED_PROCESSES {
             return Err(Error::in_file(
@@ -154,7 +147,9 @@ impl Edges {
         let mut table =
             Table::open(path, Dialect { typed: true, is_header: &|cells| Columns::of(cells).is_some() })?;
         let columns = Columns::of(&table.header).unwrap_or(Columns::WITHOUT_HEADER);
-        let (mut links, mut decimals) = (Links::default(), table.decimals());
+        let mut links =
+            Links { processes: NameList::new("processes", limits::PROCESSES), laws: IndexMap::new() };
+        let mut decimals = table.decimals();
         let mut notes = Vec::from_iter(table.note.take());
         if let (None, Some(unread)) = (
             columns.delay,
@@ -191,18 +186,12 @@ impl Edges {
         let spell = |((a, b), (law, _)): (&(usize, usize), &(Option<Law>, u64))| {
             format!(
                 "{:?} {:?} {}\n",
-                links.names[*a],
-                links.names[*b],
+                links.processes.names[*a],
+                links.processes.names[*b],
                 law.map(|law| law.to_string()).unwrap_or_default()
             )
         };
         let content = links.laws.iter().map(spell).collect();
-        Ok(Self {
-            network,
-            names: links.names.into_iter().collect(),
-            uses_default_delay: defaulted > 0,
-            content,
-            notes,
-        })
+        Ok(Self { network, names: links.processes.names, uses_default_delay: defaulted > 0, content, notes })
     }
 }

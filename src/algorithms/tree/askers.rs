@@ -4,6 +4,8 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::protocol::{Group, ProcessId};
 
+const SPARE_GROUPS: usize = 32;
+
 pub type InArrivalOrder = SmallVec<[ProcessId; 2]>;
 
 /// For each group that is wanted here, in ascending order: the neighbours, or the process itself,
@@ -26,6 +28,20 @@ impl Askers {
         place.is_err()
     }
 
+    /// Records one asker for each of some groups, which are in ascending order.
+    pub fn record_all(&mut self, groups: &[Group], asker: ProcessId) {
+        let (known, mut index) = (self.0.len(), 0);
+        for group in groups {
+            index += self.0[index..known].iter().take_while(|(earlier, _)| earlier < group).count();
+            match self.0[..known].get_mut(index) {
+                Some((same, askers)) if same == group => askers.push(asker),
+                _ => self.0.push((*group, smallvec![asker])),
+            }
+        }
+        // The two runs are sorted, so this is a merge.
+        self.0.sort_by_key(|(group, _)| *group);
+    }
+
     pub fn of(&self, group: Group) -> &[ProcessId] {
         self.find(group).map_or(&[], |index| &self.0[index].1)
     }
@@ -40,6 +56,10 @@ impl Askers {
             askers.retain(|asker| *asker != struck);
             !askers.is_empty()
         });
+        // Every process that the root has passed would otherwise keep room for all groups.
+        if self.0.capacity() > 4 * self.0.len() + SPARE_GROUPS {
+            self.0.shrink_to_fit();
+        }
     }
 
     /// In ascending order.

@@ -39,9 +39,7 @@ impl TreeProcess {
         out: &mut Outbox<Message>,
     ) {
         self.queue_crossed_requests(&mut handover);
-        for group in &handover.side {
-            self.askers.record(*group, from);
-        }
+        self.askers.record_all(&handover.side, from);
         self.pass_on(handover, Some(from), out);
     }
 

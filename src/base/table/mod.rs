@@ -1,6 +1,7 @@
 //! Reads a table as people save or type it. Files of edges and traces both come through here.
 
 mod cells;
+mod names;
 
 use std::fs::File;
 use std::io::{Cursor, Read};
@@ -11,6 +12,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::error::{Error, Result};
 pub use cells::{Decimals, Heading};
+pub use names::NameList;
 
 /// The separator and the header are looked for in this much of the file.
 const HEAD_BYTES: u64 = 256 * 1024;
@@ -81,19 +83,19 @@ impl Table {
         Ok(table)
     }
 
-    /// How well the separator suits: whether it finds a header (1) of several cells (2), and how
-    /// many rows it splits.
+    /// How well the separator suits: whether it finds a header (1) of several cells (2), or else
+    /// how many rows it splits. Spaces count half, since they may stand beside another separator.
     fn fit(mut self, dialect: Dialect) -> (usize, usize) {
-        let (mut header_width, mut split) = (0, 0);
+        let mut split = 0;
         for _ in 0..HEAD_ROWS {
             let Ok(true) = self.advance() else { break };
             let cells = self.cells();
-            if header_width == 0 && (dialect.is_header)(&cells) {
-                (header_width, split) = (cells.len().min(2), 0);
+            if (dialect.is_header)(&cells) {
+                return (cells.len().min(2), 0);
             }
             split += usize::from(cells.len() > 1);
         }
-        (header_width, split)
+        (0, if self.is_separated_by_spaces() { split } else { 2 * split })
     }
 
     fn read_header(&mut self, dialect: Dialect) -> Result<()> {
@@ -128,6 +130,8 @@ impl Table {
                 Ok(true) if self.record.as_slice().ends_with(END) => {
                     return Err(Error::at_line(&self.path, start, "a quote is opened and never closed"));
                 }
+                // Excel's way to name the separator.
+                Ok(true) if start == 1 && self.record.as_slice().starts_with("sep=") => continue,
                 Ok(true) => {}
             }
             let is_comment = |first: &str| first.starts_with("# ") || (self.typed && first.starts_with('#'));

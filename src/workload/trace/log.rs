@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexSet;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::columns::{Column, ColumnMap, Columns};
 use super::moments::{Kind, Moment};
 use super::{Recorded, Trace};
 use crate::base::error::{Error, Result, quoted};
-use crate::base::table::{Decimals, Dialect, Table};
+use crate::base::table::{Decimals, Dialect, NameList, Table};
 use crate::base::time::{self, Nanos};
 use crate::base::{interrupt, limits};
 use crate::protocol::ProcessId;
@@ -47,9 +46,8 @@ struct Reading {
     columns: Columns,
     decimals: Decimals,
     kind: Option<Kind>,
-    groups: IndexSet<String>,
-    processes: IndexSet<String>,
-    process_lines: HashMap<String, u64>,
+    groups: NameList,
+    processes: NameList,
 }
 
 impl Reading {
@@ -83,33 +81,15 @@ impl Reading {
         if *self.kind.get_or_insert(at.kind) != at.kind {
             return Err("times are written in more than one way; use only numbers, only dates, or only dates with a zone".into());
         }
-        let group = self
-            .columns
-            .group
-            .map(|column| number_of(cell(column)?, &mut self.groups, limits::GROUPS, "groups"))
-            .transpose()?;
-        let process = self
-            .columns
-            .process
-            .map(|column| number_of(cell(column)?, &mut self.processes, limits::PROCESSES, "processes"))
-            .transpose()?;
-        if let Some(name) = self.processes.get_index(self.process_lines.len()) {
-            self.process_lines.insert(name.clone(), table.line());
-        }
-        Ok(Row {
-            at: at.nanos,
-            hold: hold.unwrap_or(0),
-            group: group.unwrap_or(0),
-            process: process.unwrap_or(0),
-        })
-    }
-}
-
-fn number_of(name: &str, names: &mut IndexSet<String>, limit: usize, what: &str) -> Result<u32, String> {
-    match names.get_index_of(name) {
-        Some(number) => Ok(number as u32),
-        None if names.len() == limit => Err(format!("there are more {what} than the limit of {limit}")),
-        None => Ok(names.insert_full(name.into()).0 as u32),
+        let number = |column: Option<Column>, names: &mut NameList| {
+            column
+                .map_or(Ok(0), |column| names.number(cell(column)?, table.line()).map(|number| number as u32))
+        };
+        let (group, process) = (
+            number(self.columns.group, &mut self.groups)?,
+            number(self.columns.process, &mut self.processes)?,
+        );
+        Ok(Row { at: at.nanos, hold: hold.unwrap_or(0), group, process })
     }
 }
 
@@ -129,9 +109,8 @@ impl Log {
             columns: columns.map_err(|cause| table.error(cause))?,
             decimals: table.decimals(),
             kind: None,
-            groups: IndexSet::new(),
-            processes: IndexSet::new(),
-            process_lines: HashMap::new(),
+            groups: NameList::new("groups", limits::GROUPS),
+            processes: NameList::new("processes", limits::PROCESSES),
         };
         let mut rows = Vec::new();
         while table.advance()? {
@@ -155,9 +134,9 @@ impl Log {
         let mut log = Self {
             path: path.to_owned(),
             has_holds: reading.columns.hold.is_some(),
-            groups: renumber(reading.groups, &mut rows, |row| &mut row.group),
-            processes: renumber(reading.processes, &mut rows, |row| &mut row.process),
-            process_lines: reading.process_lines,
+            groups: renumber(&reading.groups.names, &mut rows, |row| &mut row.group),
+            processes: renumber(&reading.processes.names, &mut rows, |row| &mut row.process),
+            process_lines: reading.processes.names.into_iter().zip(reading.processes.lines).collect(),
             rows,
             notes: Vec::from_iter(table.note),
         };
@@ -259,14 +238,14 @@ impl Stretch {
 }
 
 /// Sorts the names that the rows still use, and numbers them in that order.
-fn renumber(names: IndexSet<String>, rows: &mut [Row], field: fn(&mut Row) -> &mut u32) -> Vec<String> {
+fn renumber(names: &[String], rows: &mut [Row], field: fn(&mut Row) -> &mut u32) -> Vec<String> {
     if names.is_empty() {
         return Vec::new();
     }
     let mut numbers: Vec<Option<u32>> = vec![None; names.len()];
     rows.iter_mut().for_each(|row| numbers[*field(row) as usize] = Some(0));
     let mut used: Vec<(String, usize)> =
-        names.into_iter().zip(0..).filter(|(_, old)| numbers[*old].is_some()).collect();
+        names.iter().cloned().zip(0..).filter(|(_, old)| numbers[*old].is_some()).collect();
     used.sort_by_cached_key(|(name, _)| (name.parse::<u64>().ok(), name.clone()));
     for (new, (_, old)) in (0..).zip(&used) {
         numbers[*old] = Some(new);
