@@ -11,7 +11,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use crate::base::error::{Result, printable};
+use crate::base::error::{Error, Result, printable};
 use crate::base::interrupt;
 use crate::experiment::Catalog;
 use args::{Cli, Command};
@@ -45,6 +45,7 @@ fn run(cli: Cli, catalog: &Catalog) -> Result<Status> {
         }
         interrupt::request();
     });
+    start_workers()?;
     match cli.command {
         None => compare::run(&cli.compare, catalog),
         Some(Command::Check(args)) => check::run(&args, catalog),
@@ -56,5 +57,17 @@ fn run(cli: Cli, catalog: &Catalog) -> Result<Status> {
             terminal::print(|out| out.write_all(&args::completions(shell)))?;
             Ok(Status::Success)
         }
+    }
+}
+
+/// Left to its first use, rayon would panic if the system refused its threads.
+fn start_workers() -> Result<()> {
+    let error = rayon::ThreadPoolBuilder::new().build_global().err();
+    // An error without a cause says that a user's own `main` has started them already.
+    match error.as_ref().and_then(std::error::Error::source) {
+        Some(cause) => {
+            Err(Error::Input(format!("the system refused a thread ({cause}); raise ulimit -u and -v")))
+        }
+        None => Ok(()),
     }
 }

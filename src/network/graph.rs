@@ -8,11 +8,20 @@ use crate::protocol::ProcessId;
 
 pub struct Graph {
     /// Each process's links, in ascending order of neighbour.
-    links: Vec<Vec<(ProcessId, Law)>>,
+    links: Vec<Vec<Link>>,
+    /// Apart from the links, so that a search reads little memory.
+    laws: Vec<Law>,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    neighbour: u32,
+    law: u32,
+    mean_delay: u64,
 }
 
 /// Mean delay, and then hops: so the path of fewer hops wins a tie, also when all delays are 0.
-type Distance = (u128, u32);
+type Distance = (u64, u32);
 
 /// The shortest paths from one process.
 pub struct Paths {
@@ -24,16 +33,21 @@ pub struct Paths {
 
 impl Graph {
     pub fn new(n: usize, undirected: impl IntoIterator<Item = (ProcessId, ProcessId, Law)>) -> Self {
-        let mut links = vec![Vec::new(); n];
+        let (mut links, mut laws) = (vec![Vec::new(); n], Vec::new());
         for (a, b, law) in undirected {
-            links[a].push((b, law));
-            links[b].push((a, law));
+            let link_to = |neighbour| Link {
+                neighbour: neighbour as u32,
+                law: laws.len() as u32,
+                mean_delay: law.mean() as u64,
+            };
+            links[a].push(link_to(b));
+            links[b].push(link_to(a));
+            laws.push(law);
         }
         for list in &mut links {
-            list.sort_by_key(|(neighbour, _)| *neighbour);
-            list.shrink_to_fit();
+            list.sort_by_key(|link| link.neighbour);
         }
-        Self { links }
+        Self { links, laws }
     }
 
     pub fn n(&self) -> usize {
@@ -42,17 +56,18 @@ impl Graph {
 
     /// The answer holds for a connected graph.
     pub fn is_tree(&self) -> bool {
-        self.laws().count() == 2 * (self.n() - 1)
+        self.laws.len() == self.n() - 1
     }
 
     pub fn law(&self, from: ProcessId, to: ProcessId) -> Option<&Law> {
         let links = &self.links[from];
-        links.binary_search_by_key(&to, |(neighbour, _)| *neighbour).ok().map(|index| &links[index].1)
+        let index = links.binary_search_by_key(&to, |link| link.neighbour as ProcessId).ok()?;
+        Some(&self.laws[links[index].law as usize])
     }
 
-    /// The law of every link, once for each direction.
+    /// The law of every link.
     pub fn laws(&self) -> impl Iterator<Item = &Law> {
-        self.links.iter().flatten().map(|(_, law)| law)
+        self.laws.iter()
     }
 
     pub fn common_law(&self) -> Option<Law> {
@@ -64,21 +79,22 @@ impl Graph {
         let mut paths = Paths {
             previous: vec![None; self.n()],
             order: Vec::with_capacity(self.n()),
-            distances: vec![(u128::MAX, 0); self.n()],
+            distances: vec![(u64::MAX, u32::MAX); self.n()],
         };
         paths.distances[source] = (0, 0);
-        let mut frontier = BinaryHeap::from([Reverse(((0, 0), source))]);
+        let mut frontier = BinaryHeap::from([Reverse((paths.distances[source], source))]);
         while let Some(Reverse(((delay, hops), process))) = frontier.pop() {
             if (delay, hops) > paths.distances[process] {
                 continue;
             }
             paths.order.push(process);
-            for (neighbour, law) in &self.links[process] {
-                let distance = (delay + u128::from(law.mean() as u64), hops + 1);
-                if distance < paths.distances[*neighbour] {
-                    paths.distances[*neighbour] = distance;
-                    paths.previous[*neighbour] = Some(process);
-                    frontier.push(Reverse((distance, *neighbour)));
+            for link in &self.links[process] {
+                let (neighbour, distance) =
+                    (link.neighbour as ProcessId, (delay.saturating_add(link.mean_delay), hops + 1));
+                if distance < paths.distances[neighbour] {
+                    paths.distances[neighbour] = distance;
+                    paths.previous[neighbour] = Some(process);
+                    frontier.push(Reverse((distance, neighbour)));
                 }
             }
         }

@@ -45,6 +45,35 @@ fn a_bad_option_gets_one_line_with_the_way_out() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_that_the_system_refuses_are_a_clear_refusal() {
+    let script = "ulimit -v 400000 && exec \"$0\" --algorithm optimal --n 2000 --requests 1 --trials 1";
+    let mut shell = assert_cmd::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_gme-bench")]).env("RAYON_NUM_THREADS", "1");
+    assert!(refusal(&mut shell).contains("the system refused thread"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_long_trial_and_marks_the_results_partial() {
+    use std::io::BufRead;
+    use std::process::{Command, Stdio};
+    let folder = Folder::new();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gme-bench"));
+    command
+        .args("--algorithm ra1 --n 1 --think 1h --requests 1 --waiting park --format json --out".split(' '))
+        .arg(folder.path("out"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // The notice of a long run comes after the handler is in place.
+    let mut errors = std::io::BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(errors.next().unwrap().unwrap().contains("on threads"));
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["partial"], true);
+}
+
 #[test]
 fn the_smallest_scenarios_work_on_both_engines() {
     for engine in ["sim", "threads"] {

@@ -29,6 +29,7 @@ pub use system::describe_system;
 
 /// Handlers need little, and thousands of threads must fit under a limit on address space.
 const STACK_BYTES: usize = 256 * 1024;
+const HEADROOM_BYTES: usize = 40 << 20;
 const LOOK_FOR_CTRL_C_EVERY: Duration = Duration::from_millis(100);
 
 /// How true a threaded trial was.
@@ -57,7 +58,9 @@ pub fn run<P: Protocol>(trial: &Trial, build: &dyn Fn(Site) -> P, pace: &Pace) -
         for (id, philosopher) in philosophers.iter_mut().enumerate() {
             let (seat, seated) = (Seat::new(id, &shared, &inboxes[id], &senders), seated.clone());
             let builder = thread::Builder::new().name(format!("philosopher {id}")).stack_size(STACK_BYTES);
-            match builder.spawn_scoped(scope, move || seat.live(philosopher, seated)) {
+            match check_headroom()
+                .and_then(|()| builder.spawn_scoped(scope, move || seat.live(philosopher, seated)))
+            {
                 Ok(handle) => threads.push(handle.thread().clone()),
                 Err(cause) => {
                     shared.stop(Err(refusal(id, n, &cause)));
@@ -92,6 +95,15 @@ fn supervise(shared: &Shared, threads: Vec<thread::Thread>, pace: &Pace) -> cali
     let usage = meter.stop();
     shared.dismiss();
     usage
+}
+
+/// Under a limit on address space, stacks would use it all up, and the next small allocation
+/// would abort the program.
+fn check_headroom() -> std::io::Result<()> {
+    let mut probe = Vec::<u8>::new();
+    probe.try_reserve_exact(HEADROOM_BYTES)?;
+    std::hint::black_box(probe);
+    Ok(())
 }
 
 fn refusal(started: usize, n: usize, cause: &std::io::Error) -> Box<Halt> {

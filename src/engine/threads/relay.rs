@@ -65,7 +65,8 @@ impl Core {
         let (due, place) = earliest(&self.alarms);
         let now = crew.clock.now();
         if due < now
-            && let (..NEVER, oldest) = earliest(&self.in_line_since)
+            && let (since, oldest) = earliest(&self.in_line_since)
+            && since != NEVER
             && self.alarms[oldest].load(SeqCst) <= now
         {
             return (due, oldest);

@@ -14,6 +14,8 @@ use crate::base::time::{self, Nanos};
 use crate::base::{interrupt, limits};
 use crate::protocol::ProcessId;
 
+const OUT_OF_MEMORY: &str = "the system refuses the memory for so many rows; split the file";
+
 /// `--from` and `--to`. A plain time counts on the log's own clock, or from its first date.
 #[derive(Clone, Copy, Default)]
 pub struct Stretch {
@@ -123,6 +125,7 @@ impl Log {
             if interrupt::requested() {
                 return Err(table.error("interrupted"));
             }
+            rows.try_reserve(1).map_err(|_| table.error(OUT_OF_MEMORY))?;
             rows.push(reading.row(&table).map_err(|cause| table.error(cause))?);
         }
         let Some(kind) = reading.kind else {
@@ -185,6 +188,7 @@ impl Log {
         let mut by_process = vec![Vec::new(); n];
         for (turn, row) in self.rows.iter().enumerate() {
             let process = places.get(row.process as usize).copied().unwrap_or(turn % n);
+            by_process[process].try_reserve(1).map_err(|_| Error::in_file(&self.path, OUT_OF_MEMORY))?;
             by_process[process].push(Recorded {
                 at: self.since_first(row),
                 hold: row.hold,
