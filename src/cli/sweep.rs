@@ -50,6 +50,9 @@ pub struct RunArgs {
     /// The seed, instead of the plan's
     #[arg(long)]
     seed: Option<String>,
+    /// How many times faster than real time threads run, instead of the plan's
+    #[arg(long, value_name = "K")]
+    time_scale: Option<String>,
     /// Run only the I-th of N parts, counted from 1; `report` merges them
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -64,6 +67,8 @@ pub struct RunArgs {
     format: Format,
 }
 
+type Digest = fn(&Results, &[Summary]) -> Vec<Block>;
+
 /// Plans, and how the command line named them.
 pub struct Order {
     pub plans: Vec<Plan>,
@@ -72,7 +77,7 @@ pub struct Order {
     /// What the default folder is called after.
     pub name: String,
     /// What a terminal shows instead of every table.
-    pub digest: Option<fn(&Results, &[Summary]) -> Vec<Block>>,
+    pub digest: Option<Digest>,
 }
 
 pub fn run(args: &SweepArgs, catalog: &Catalog) -> Result<Status> {
@@ -88,7 +93,12 @@ pub fn run(args: &SweepArgs, catalog: &Catalog) -> Result<Status> {
 
 impl RunArgs {
     pub fn carry_out(&self, mut order: Order, catalog: &Catalog) -> Result<Status> {
-        let overrides = [("trials", &self.trials), ("requests", &self.requests), ("seed", &self.seed)];
+        let overrides = [
+            ("trials", &self.trials),
+            ("requests", &self.requests),
+            ("seed", &self.seed),
+            ("time-scale", &self.time_scale),
+        ];
         for (key, value) in overrides.into_iter().filter_map(|(key, value)| Some((key, value.as_ref()?))) {
             order.plans.iter_mut().for_each(|plan| plan.set(key, value));
             order.words.extend([format!("--{key}"), value.clone()]);
@@ -191,8 +201,8 @@ fn finish(sweep: &Sweep, results: &mut Results, shard: Shard, folder: &Path) -> 
 
 fn log(bar: &ProgressBar, trials: usize, logged: &mut Instant) {
     let done = bar.position();
-    if bar.is_hidden() && logged.elapsed() >= LOG_EVERY && done > 0 {
-        let left = bar.elapsed().mul_f64((trials as u64).saturating_sub(done) as f64 / done as f64);
+    if bar.is_hidden() && logged.elapsed() >= LOG_EVERY && (1..trials as u64).contains(&done) {
+        let left = bar.elapsed().mul_f64((trials as u64 - done) as f64 / done as f64);
         eprintln!("{done}/{trials} trials, about {} left", HumanDuration(left));
         *logged = Instant::now();
     }

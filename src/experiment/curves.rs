@@ -11,6 +11,7 @@ use super::results::Results;
 use super::setup::Setup;
 use super::sweep::{CONTENTION, Dot, Figure, MACHINE, Plotted};
 use crate::base::law::Law;
+use crate::base::time::three_digits;
 use crate::measure::Estimate;
 
 /// Of one measure along one axis. A grid of many axes would otherwise make thousands.
@@ -120,7 +121,7 @@ impl Along<'_> {
             let point = |dot: &&Dot| {
                 let x = scale.place(self, dot);
                 let x_text = match (scale, x) {
-                    (Scale::Contention, Some(percent)) => format!("{percent:.1}%"),
+                    (Scale::Contention, Some(percent)) => format!("{percent}%"),
                     _ => dot.setting(self.axis()).into(),
                 };
                 Point { x_text, x, y: dot.estimate(plotted) }
@@ -205,7 +206,9 @@ impl Scale {
         let mean = |law: &str| law.parse().ok().map(|law: Law| law.mean());
         match self {
             Self::Contention => {
-                mean(hold.as_ref()?).zip(mean(value)).map(|(hold, think)| 100.0 * hold / (think + hold))
+                let (hold, think) = (mean(hold.as_ref()?)?, mean(value)?);
+                // Rounded, since the places also label the axis.
+                three_digits(100.0 * hold / (think + hold)).parse().ok()
             }
             Self::Time => mean(value),
             Self::Number => value.trim().parse().ok(),
@@ -216,7 +219,7 @@ impl Scale {
 
     fn label(self, along: &Along, dot: &Dot) -> String {
         match (self, along.axis()) {
-            (Self::Contention, _) => "contention (%)".into(),
+            (Self::Contention, _) => "contention in %".into(),
             (Self::Time, law @ ("think" | "hold")) => format!("mean {law} time"),
             (Self::Time, "delay") => "mean link delay".into(),
             (Self::Parameter, axis) => {

@@ -83,8 +83,10 @@ fn table<'a>(columns: &[Plotted], dots: &[&Dot], summary_of: impl Fn(&Row) -> &'
         };
         axes.iter().map(setting).chain(columns.iter().map(|plotted| cell(dot, plotted))).collect()
     };
-    let labels =
-        columns.iter().map(|plotted| plotted.title(dots).to_lowercase().replace("synchronization", "sync"));
+    let labels = columns.iter().map(|plotted| match plotted.is_ratio || plotted.quantity.is_time() {
+        true => plotted.title(dots).to_lowercase().replace("synchronization", "sync"),
+        false => plotted.quantity.label(),
+    });
     let header = axes.iter().map(|axis| axis.to_string()).chain(labels).collect();
     Grid { header, rows: dots.iter().copied().map(row).collect(), text_columns: axes.len() }
 }

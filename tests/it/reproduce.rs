@@ -56,8 +56,10 @@ fn a_printed_plan_runs_as_the_built_in_one_does_and_an_algorithm_joins_every_fig
 #[test]
 fn the_subsets_run_on_threads_faster_than_real_time() {
     let folder = Folder::new();
-    let results =
-        json(&mut folder.gme_bench("reproduce --engine threads --requests 1 --trials 1 --shard 2/6"));
+    let results = json(
+        &mut folder
+            .gme_bench("reproduce --engine threads --requests 1 --trials 1 --time-scale 25 --shard 2/6"),
+    );
     let rows = results["results"].as_array().unwrap();
     assert_eq!(rows.len(), 3 + 2);
     assert!(rows.iter().all(|row| row["engine"] == "threads" && row["scenario"]["time_scale"].is_string()));

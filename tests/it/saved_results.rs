@@ -117,3 +117,20 @@ fn a_full_disk_or_a_spoilt_journal_loses_no_earlier_trial() {
     assert!(saved > 2);
     assert_same_results(&folder, "straight", "out");
 }
+
+/// Never make the fixture anew: users have files like it. It holds both engines, a network and a
+/// trace from files, and figures.
+#[test]
+fn results_of_format_1_still_give_their_figures() {
+    let folder = Folder::new().with("old.json", include_str!("../data/format-1/results.json"));
+    let then: Value = serde_json::from_str(&folder.read("old.json")).unwrap();
+    let now = json(&mut folder.gme_bench("report old.json --out out"));
+    let [then, now] = [&then, &now].map(|document| document["results"].as_array().unwrap());
+    assert_eq!((then.len(), now.len()), (6, 6));
+    for (then, now) in then.iter().zip(now) {
+        for key in ["algorithm", "engine", "throughput_per_s", "wait_ns", "lateness_ns", "ratios", "worst_group"] {
+            assert_eq!(then[key], now[key], "{key}");
+        }
+    }
+    assert!(folder.path("out/plots/simulated-throughput-over-gamma.svg").exists());
+}

@@ -2,7 +2,7 @@
 
 use super::verdict::Test::{Above, Below, CloseTo, Equal};
 use super::verdict::{Finding, Reading};
-use super::{Scene, Scenes, Study, mean_of};
+use super::{Claims, Scene, Scenes, Study, mean_of};
 use crate::base::time::{Nanos, exact};
 use crate::experiment::setup::Setup;
 use crate::experiment::sweep::Quantity;
@@ -54,8 +54,6 @@ fn read(
 ) -> Vec<Reading> {
     scenes.read(wanted, value, place)
 }
-
-type Claims = Vec<(&'static str, &'static str, Option<Finding>)>;
 
 fn claims(scenes: &Scenes) -> Claims {
     [of_ra1(scenes), of_ra2(scenes), of_capturing(scenes)].into_iter().flatten().collect()

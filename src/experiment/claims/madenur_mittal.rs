@@ -3,7 +3,7 @@
 
 use super::verdict::Test::{Above, Below, CloseTo};
 use super::verdict::{Finding, Test};
-use super::{Scene, Scenes, Study, mean_of};
+use super::{Claims, Scene, Scenes, Study, mean_of};
 use crate::base::time::{Nanos, exact};
 use crate::experiment::setup::Setup;
 use crate::measure::Measure::{Messages, Throughput, Wait};
@@ -59,7 +59,7 @@ fn trend(scenes: &Scenes, test: Test, law: fn(&mut Setup) -> &mut Option<String>
     ))
 }
 
-fn claims(scenes: &Scenes) -> Vec<(&'static str, &'static str, Option<Finding>)> {
+fn claims(scenes: &Scenes) -> Claims {
     let is_binary = |scene: &Scene| scene.setup.topology == "binary";
     let gains = |measure| scenes.read(is_binary, |scene| gain(scene, measure), place);
     let over_binary = |scene: &Scene| gain_over(scenes, scene, |setup| setup.topology = "binary".into());

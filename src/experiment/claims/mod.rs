@@ -41,9 +41,11 @@ struct Study {
     admits: fn(&Setup) -> bool,
     /// What each process makes in the paper.
     requests: u64,
-    /// Each claim, the paper's figure, and what was found if the run bears on it.
-    claims: fn(&Scenes) -> Vec<(&'static str, &'static str, Option<Finding>)>,
+    claims: fn(&Scenes) -> Claims,
 }
+
+/// Each claim, the paper's figure, and what was found if the run bears on it.
+type Claims = Vec<(&'static str, &'static str, Option<Finding>)>;
 
 impl Paper {
     pub const ALL: [Self; 2] = [Self::Joung, Self::MadenurMittal];
