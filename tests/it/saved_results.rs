@@ -128,9 +128,11 @@ fn results_of_format_1_still_give_their_figures() {
     let [then, now] = [&then, &now].map(|document| document["results"].as_array().unwrap());
     assert_eq!((then.len(), now.len()), (6, 6));
     for (then, now) in then.iter().zip(now) {
-        for key in ["algorithm", "engine", "throughput_per_s", "wait_ns", "lateness_ns", "ratios", "worst_group"] {
+        for key in
+            ["algorithm", "engine", "throughput_per_s", "wait_ns", "lateness_ns", "ratios", "worst_group"]
+        {
             assert_eq!(then[key], now[key], "{key}");
         }
     }
-    assert!(folder.path("out/plots/simulated-throughput-over-gamma.svg").exists());
+    assert!(folder.path("out/plots/simulated-throughput-over-gamma-by-algorithm.svg").exists());
 }
