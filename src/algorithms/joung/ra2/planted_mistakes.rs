@@ -65,3 +65,10 @@ fn successors_that_capture_without_limit_starve_another_group() {
     assert_eq!(suspect.searched(), None);
     assert_eq!(suspect.scheduled(), Some(Property::NoStarvation));
 }
+
+/// The last generation cannot capture, just as RA2's successors cannot.
+#[test]
+fn a_claim_that_ra2_3_has_concurrent_occupancy_is_refuted() {
+    let suspect = ra2::<3>(|process, event, out| event.reach(process, out)).claims_concurrent_occupancy();
+    assert_eq!(suspect.scheduled(), Some(Property::ConcurrentOccupancy));
+}
