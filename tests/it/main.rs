@@ -4,6 +4,7 @@ mod any_text;
 mod browser;
 mod check;
 mod command_line;
+mod docs;
 mod engines;
 mod examples;
 mod measures;
