@@ -70,6 +70,17 @@ impl Protocol for Faulty {
     }
 }
 
+/// An algorithm that lets everyone in at once.
+pub fn reckless(name: &str) -> Algorithm {
+    let mistake = Mistake::EntersAtOnce;
+    Algorithm::new(name, Reach::Everyone, move |site| Faulty {
+        me: site.id(),
+        mistake,
+        only_on_threads: false,
+        queue: Vec::new(),
+    })
+}
+
 fn failure(mistake: Mistake, engine: &str) -> Failure {
     let only_on_threads = engine != "sim";
     let build =

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use gme_bench::{Algorithm, Catalog, Group, Outbox, ProcessId, Protocol, Reach};
+use gme_bench::Catalog;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::engines::reckless;
 use crate::support::{gme_bench, run_with};
 
 type Table = Vec<BTreeMap<String, String>>;
@@ -205,29 +206,9 @@ fn a_large_sweep_has_a_small_page_that_says_what_it_leaves_out() {
     assert!(saved.plots("svg").iter().all(|name| page.contains(name)));
 }
 
-/// Lets everyone in at once.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Reckless;
-
-impl Protocol for Reckless {
-    type Message = ();
-
-    fn on_request(&mut self, _: Group, out: &mut Outbox<()>) {
-        out.enter();
-    }
-
-    fn on_exit(&mut self, _: &mut Outbox<()>) {}
-
-    fn on_message(&mut self, _: ProcessId, (): (), _: &mut Outbox<()>) {}
-
-    fn numbers_in(&self, (): &()) -> usize {
-        0
-    }
-}
-
 #[test]
 fn a_failure_is_shown_with_its_evidence() {
-    let catalog = Catalog::built_in().with(Algorithm::new("<b>reckless", Reach::Everyone, |_| Reckless));
+    let catalog = Catalog::built_in().with(reckless("<b>reckless"));
     let saved = Saved(tempfile::tempdir().unwrap());
     let results = run_with(&catalog, "--engine sim --algorithm ra1,<b>reckless --requests 5");
     results.save(saved.0.path().join("out"), false).unwrap();

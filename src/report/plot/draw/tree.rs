@@ -109,8 +109,7 @@ impl<'a> TreeLayout<'a> {
     fn label(&self, canvas: &mut Canvas, taken: &mut Vec<Area>, (x, y): (f64, f64), radius: f64, text: &str) {
         let (half_width, half_height) = (width(text, FONT) / 2.0 + 1.0, 7.5);
         let (across, down) = (radius + half_width + 2.0, radius + half_height + 1.0);
-        let spots =
-            [(0.0, -down), (across, 0.0), (-across, 0.0), (0.0, down), (across, -down), (-across, -down)];
+        let spots = [(0.0, -down), (across, 0.0), (-across, 0.0), (0.0, down)];
         let is_free = |spot: &Area| {
             (spot.left >= MARGIN && spot.right <= WIDTH - MARGIN)
                 && (spot.top >= canvas.top - 6.0 && spot.bottom <= canvas.top + self.height)
