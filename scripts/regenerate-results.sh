@@ -9,8 +9,9 @@ part=${1:-}
 case $part in
     reproduction) arguments=(reproduce) ;;
     threads) arguments=(--topology all --baseline gamma) ;;
+    own-algorithms | own-algorithms-unseen | own-algorithms-threads) arguments=(sweep "plans/$part.toml") ;;
     *)
-        echo "usage: $0 reproduction|threads" >&2
+        echo "usage: $0 reproduction|threads|own-algorithms[-unseen|-threads]" >&2
         exit 2
         ;;
 esac
@@ -32,6 +33,22 @@ if [ "$part" = reproduction ]; then
     cp "$run/report.html" "$kept"
     cp "$run"/plots/* "$kept/plots"
     sed -n '/^## The claims of/,$p' "$scratch/tables.md" >"$scratch/shown.md"
+elif [[ $part = own-algorithms* ]]; then
+    title="This project's own algorithms: $part"
+    contents="results.csv has the main measures, and plots/ throughput and messages. docs/own-algorithms.md sums them up."
+    columns='^(algorithm|topology|n|groups|choice|think|hold|delay|bytes_per_message|wait_ns(_p99|_max)?'
+    columns+='|(throughput_per_s|messages_per_entry)(_ci95)?|fidelity_throughput)$'
+    # Quoted cells may hold commas, and none of them is kept.
+    sed 's/"[^"]*"//g' "$run/results.csv" | awk -F, -v columns="$columns" '
+        NR == 1 { for (i = 1; i <= NF; i++) if ($i ~ columns) kept[++count] = i }
+        { for (i = 1; i <= count; i++) printf "%s%s", $kept[i], (i < count ? "," : "\n") }' >"$kept/results.csv"
+    if [ "$part" = own-algorithms ]; then
+        cp "$run"/plots/*-throughput-over-*.svg "$run"/plots/dynamic-*-messages*.svg "$kept/plots"
+    else
+        contents="results.csv has the main measures. docs/own-algorithms.md sums them up."
+        rmdir "$kept/plots"
+    fi
+    cp "$scratch/tables.md" "$scratch/shown.md"
 else
     title="The papers' algorithms on threads, on every tree shape"
     contents="results.csv has every measure, hdr/ the percentile tables, and plots/ the shapes side by side."

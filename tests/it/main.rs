@@ -8,6 +8,7 @@ mod docs;
 mod engines;
 mod examples;
 mod measures;
+mod own_algorithms;
 mod reference;
 mod report;
 mod reproduce;
