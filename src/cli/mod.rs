@@ -32,7 +32,7 @@ enum Status {
 pub fn main(catalog: Catalog) -> ExitCode {
     let status = args::parse().and_then(|cli| run(cli, &catalog)).unwrap_or_else(|error| {
         eprintln!("error: {}", printable(&error.to_string()));
-        Status::Refused
+        if interrupt::requested() { Status::Interrupted } else { Status::Refused }
     });
     ExitCode::from(status as u8)
 }

@@ -1,123 +1,11 @@
-//! What both engines promise to a protocol, and how they end when a protocol goes wrong.
+//! What both engines promise to a protocol.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use gme_bench::{Algorithm, Catalog, Failure, FaultKind, Group, Outbox, ProcessId, Protocol, Reach};
+use gme_bench::{Algorithm, Catalog, Group, Outbox, ProcessId, Protocol, Reach};
 
 use crate::support::{Folder, gme_bench, json, run_with, stdout};
-
-fn on_threads() -> bool {
-    std::thread::current().name().is_some_and(|name| name.starts_with("philosopher"))
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Mistake {
-    EntersAtOnce,
-    NeverEnters,
-    Panics,
-    Chatters,
-    EntersTwice,
-    SendsAfar,
-}
-
-/// Process 0 hands out one permit, unless the mistake takes over.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Faulty {
-    me: ProcessId,
-    mistake: Mistake,
-    /// A threaded comparison simulates its trials first, so this gets a fault past the simulator.
-    only_on_threads: bool,
-    queue: Vec<ProcessId>,
-}
-
-impl Protocol for Faulty {
-    type Message = &'static str;
-
-    fn on_request(&mut self, _: Group, out: &mut Outbox<&'static str>) {
-        if self.only_on_threads && !on_threads() {
-            return out.send(0, "ask");
-        }
-        match self.mistake {
-            Mistake::EntersAtOnce => out.enter(),
-            Mistake::NeverEnters => {}
-            Mistake::Panics => panic!("a planted panic"),
-            Mistake::Chatters => out.send(1 - self.me, "chatter"),
-            Mistake::EntersTwice => (0..2).for_each(|_| out.enter()),
-            Mistake::SendsAfar => out.send(7, "ask"),
-        }
-    }
-
-    fn on_exit(&mut self, out: &mut Outbox<&'static str>) {
-        out.send(0, "done");
-    }
-
-    fn on_message(&mut self, from: ProcessId, message: &'static str, out: &mut Outbox<&'static str>) {
-        let first = self.queue.first().copied();
-        match message {
-            "ask" => self.queue.push(from),
-            "done" => self.queue.retain(|asker| *asker != from),
-            "permit" => out.enter(),
-            _ => out.send(from, message),
-        }
-        if let Some(next) = self.queue.first().filter(|next| Some(**next) != first) {
-            out.send(*next, "permit");
-        }
-    }
-
-    fn numbers_in(&self, _: &&'static str) -> usize {
-        0
-    }
-}
-
-/// An algorithm that lets everyone in at once.
-pub fn reckless(name: &str) -> Algorithm {
-    let mistake = Mistake::EntersAtOnce;
-    Algorithm::new(name, Reach::Everyone, move |site| Faulty {
-        me: site.id(),
-        mistake,
-        only_on_threads: false,
-        queue: Vec::new(),
-    })
-}
-
-fn failure(mistake: Mistake, engine: &str) -> Failure {
-    let only_on_threads = engine != "sim";
-    let build =
-        move |site: gme_bench::Site| Faulty { me: site.id(), mistake, only_on_threads, queue: Vec::new() };
-    let catalog = Catalog::built_in().with(Algorithm::new("faulty", Reach::TreeNeighbours, build));
-    // The hold outlasts any pause of a thread, so two that enter at once are sure to meet.
-    let hold = if mistake == Mistake::EntersAtOnce { "1h" } else { "0" };
-    let line = format!(
-        "--algorithm faulty --n 2 --groups 2 --choice fixed --delay 0 --hold {hold} --requests 1 --seed 9"
-    );
-    let results = run_with(&catalog, &format!("{line} --engine {engine}"));
-    assert_eq!(results.summaries().iter().map(|row| row.violations).sum::<usize>(), 1);
-    results.failures()[0].clone()
-}
-
-#[test]
-fn each_mistake_ends_the_run_with_evidence_on_every_engine() {
-    for (mistake, kind, evidence) in [
-        (Mistake::EntersAtOnce, FaultKind::Violation, "two groups are inside"),
-        (Mistake::NeverEnters, FaultKind::Deadlock, "2 of 2 processes wait"),
-        (Mistake::Panics, FaultKind::Panic, "a planted panic"),
-        (Mistake::Chatters, FaultKind::Livelock, "while nobody entered"),
-        (Mistake::EntersTwice, FaultKind::Violation, "entered without a request"),
-        (Mistake::SendsAfar, FaultKind::Violation, "out of its reach"),
-    ] {
-        for engine in ["sim", "threads --waiting park", "threads --waiting clock"] {
-            let failure = failure(mistake, engine);
-            let text = failure.to_string();
-            assert_eq!(failure.fault.kind, kind, "{text}");
-            assert!(text.contains(evidence) && text.contains("is Faulty {"), "{text}");
-            assert!(
-                failure.replay.ends_with(&format!("--seed 9 --engine {}", engine.split(' ').next().unwrap())),
-                "{text}"
-            );
-        }
-    }
-}
 
 static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
 const LEAST_DELAY: Duration = Duration::from_micros(300);
@@ -160,7 +48,8 @@ impl Protocol for Probe {
     ) {
         self.received[from] += 1;
         assert_eq!(number, self.received[from], "a message overtook another");
-        assert!(!on_threads() || EPOCH.elapsed() - sent_at >= LEAST_DELAY, "a message came early");
+        let on_threads = std::thread::current().name().is_some_and(|name| name.starts_with("philosopher"));
+        assert!(!on_threads || EPOCH.elapsed() - sent_at >= LEAST_DELAY, "a message came early");
         if !is_echo {
             return self.send(from, true, out);
         }

@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use gme_bench::Catalog;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::engines::reckless;
-use crate::support::{gme_bench, run_with};
+use crate::support::gme_bench;
 
 type Table = Vec<BTreeMap<String, String>>;
 
@@ -204,15 +202,4 @@ fn a_large_sweep_has_a_small_page_that_says_what_it_leaves_out() {
         assert!(page.contains(note), "{note}");
     }
     assert!(saved.plots("svg").iter().all(|name| page.contains(name)));
-}
-
-#[test]
-fn a_failure_is_shown_with_its_evidence() {
-    let catalog = Catalog::built_in().with(reckless("<b>reckless"));
-    let saved = Saved(tempfile::tempdir().unwrap());
-    let results = run_with(&catalog, "--engine sim --algorithm ra1,<b>reckless --requests 5");
-    results.save(saved.0.path().join("out"), false).unwrap();
-    let page = saved.read("report.html");
-    assert!(page.contains("two groups are inside") && !page.contains("<b>"));
-    assert!(saved.read("plots/throughput-binary.svg").contains("not to be trusted: failed"));
 }

@@ -105,6 +105,7 @@ fn a_running_sweep_keeps_others_out_and_ctrl_c_saves_what_it_has() {
 }
 
 #[test]
+#[ignore = "needs GNU parallel"]
 fn shards_run_by_gnu_parallel_and_merged_equal_the_straight_run() {
     let folder = Folder::new().with("plan.toml", SMALL);
     folder.gme_bench("sweep plan.toml --out straight").assert().success();

@@ -53,10 +53,11 @@ pub fn of(options: &Options, network: &Network, workload: &Workload, engine: Eng
 fn stretched(duration: Nanos, network: &Network, workload: &Workload) -> Result<Nanos> {
     let defaults = Options::new();
     let mean = |name| defaults.value(name, str::parse::<Law>).map(|law| law.mean());
-    let default_cycle =
-        mean("think")? + defaults.value("n", within(0.0..=f64::MAX))? * (mean("hold")? + mean("delay")?);
+    let default_n = defaults.value("n", within(0.0..=f64::MAX))?;
+    let default_cycle = mean("think")? + default_n * (mean("hold")? + mean("delay")?);
     let delay = network.mean_delays().into_iter().fold(0.0, f64::max);
-    let turns = network.n() as f64 * (workload.mean_hold() + delay + workload.switch_cost as f64);
+    // Not by n: a large network makes many entries at once, and a long window would take hours.
+    let turns = default_n * (workload.mean_hold() + delay + workload.switch_cost as f64);
     let wanted = match workload.arrivals {
         Arrivals::Think(think) => duration as f64 * (think.mean() + turns) / default_cycle,
         Arrivals::Rate(rate) => {
