@@ -49,11 +49,11 @@ impl Catalog {
                 .claims_concurrent_occupancy(),
             Algorithm::new("adaptive", TreeNeighbours, Adaptive::new)
                 .source("this project's own")
-                .bounds("O(h) messages")
+                .bounds("none proven")
                 .claims_concurrent_occupancy(),
             Algorithm::new("dynamic", Everyone, Dynamic::new)
                 .source("this project's own")
-                .bounds("O(log n) messages under light load")
+                .bounds("none proven")
                 .claims_concurrent_occupancy(),
         ];
         let defaults = ["ra1", "ra2", "alpha", "beta", "gamma", "optimal"].map(String::from).into();

@@ -136,6 +136,8 @@ impl Wants {
             want.askers.remove(place);
             want.add_up()
         });
+        // Every process that the token has passed would otherwise keep room for all groups.
+        self.0.shrink_to(2 * self.0.len() + 32);
         self.news()
     }
 }
