@@ -20,8 +20,10 @@ pub fn write_percentiles(histogram: &Hdr, out: &mut dyn Write) -> io::Result<()>
         return writeln!(out, "#[No samples]");
     }
     for (value, percent, count) in percentile_rows(histogram) {
+        // A tie is rounded up, as Java does.
+        let level = (percent * 1e10).round() / 1e12;
         // Six decimals, where Java prints three: a delay of microseconds keeps its digits.
-        write!(out, "{:12.6} {:14.12} {count:10}", value as f64 / UNIT, percent / 100.0)?;
+        write!(out, "{:12.6} {level:14.12} {count:10}", value as f64 / UNIT)?;
         if percent < 100.0 {
             write!(out, " {:14.2}", 100.0 / (100.0 - percent))?;
         }
