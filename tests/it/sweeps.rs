@@ -225,3 +225,9 @@ fn a_plans_text_stays_text() {
     assert!(!folder.read("out/report.html").contains("<script"));
     assert!(folder.path("out/plots/script-x-throughput-by-groups.svg").exists());
 }
+
+#[test]
+fn an_empty_plan_is_refused() {
+    let folder = Folder::new().with("plan.toml", "# nothing yet\n");
+    assert!(refusal(&mut folder.gme_bench("sweep plan.toml")).contains("plan.toml: the plan is empty"));
+}

@@ -81,6 +81,13 @@ impl Plan {
                 reader.error(error.span().unwrap_or_default(), cause)
             })?
             .into_inner();
+        // A failed copy leaves such a file, and it would run the default comparison.
+        if top.is_empty() {
+            return Err(Error::in_file(
+                path,
+                "the plan is empty; give it options, as in groups = [2, 5, 10]",
+            ));
+        }
         let figures = top.remove("figure");
         let common = reader.section(&top, Section::default())?;
         let sections = match figures {
