@@ -8,6 +8,10 @@ use crate::base::error::printable;
 
 const COLUMNS: usize = 100;
 
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 pub enum Block {
     Heading(String),
     Paragraph(String),

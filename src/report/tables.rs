@@ -1,6 +1,6 @@
 //! The tables that a person reads at a glance.
 
-use super::layout::{Block, Grid};
+use super::layout::{Block, Grid, counted};
 use crate::base::time::{rounded, three_digits};
 use crate::experiment::{Results, Summary};
 use crate::measure::{Distribution, Estimate, Measure};
@@ -37,18 +37,13 @@ pub fn of(results: &Results, summaries: &[Summary]) -> Vec<Block> {
 fn heading(table: &[Summary], names_machine: bool) -> Vec<Block> {
     let Summary { scenario, engine, .. } = &table[0];
     let trials = table.iter().map(|summary| summary.trials).max().unwrap_or(0);
-    let plural = |count: usize| if count == 1 { "" } else { "s" };
-    let mut title = format!(
-        "{}, n={}: {trials} trial{} on engine {engine}",
-        scenario.topology,
-        scenario.n,
-        plural(trials)
-    );
+    let mut title =
+        format!("{}, n={}: {} on engine {engine}", scenario.topology, scenario.n, counted(trials, "trial"));
     if let Some(machine) = table[0].machine.as_ref().filter(|_| names_machine) {
         title += &format!(" of machine {}", machine.id);
     }
     if let Some(harness) = &table[0].harness {
-        title += &format!(" (waiting: {}, {} core{})", harness.waiting, harness.cores, plural(harness.cores));
+        title += &format!(" (waiting: {}, {})", harness.waiting, counted(harness.cores, "core"));
     }
     let is_news = |(name, value): &(&str, String)| {
         !matches!((*name, value.as_str()), ("topology" | "n", _) | ("switch-cost", "0"))

@@ -6,13 +6,13 @@ mod winners;
 use askama::Template;
 
 use super::layout::Block;
+use super::layout::counted;
 use super::plot::{self, Album, Doubts, Palette, Plot, legible};
 use super::save::Staging;
 use super::scene::Scene;
 use super::tables;
 use crate::base::error::Result;
 use crate::experiment::{Chart, Claim, Results, Summary, detailed};
-use overview::counted;
 use winners::{Leads, Standing};
 
 const MOST_LISTED: usize = 300;

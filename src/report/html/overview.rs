@@ -6,12 +6,9 @@ use indexmap::IndexSet;
 
 use crate::base::time::rounded;
 use crate::experiment::{Fidelity, Results, Summary};
+use crate::report::layout::counted;
 use crate::report::plot::legible;
 use crate::report::scene::{Scene, shared_settings};
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
 
 pub fn title(scenes: &[Scene]) -> String {
     let summaries = scenes.iter().flat_map(|scene| scene.summaries);
