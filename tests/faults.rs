@@ -129,6 +129,7 @@ fn the_report_shows_the_evidence() {
     assert!(read("report.html").contains("two groups are inside"));
     assert!(!read("report.html").contains("<b>") && read("results.json").contains("<b>"));
     assert!(read("plots/throughput-binary.svg").contains("not to be trusted: failed"));
+    assert!(!read("results.json").contains("\"best\":[\""), "a row with no sound rival has won");
 }
 
 fn main() -> ExitCode {

@@ -53,6 +53,27 @@ impl Law {
             }
     }
 
+    /// What is left of a draw at a moment chosen at random. Such a moment falls into a long draw
+    /// more often than into a short one.
+    pub fn draw_remainder(&self, stream: &mut Stream) -> Nanos {
+        let spread = match self.spread {
+            // An exponential time has no memory.
+            Spread::Exponential { .. } if self.base == 0 => return self.draw(stream),
+            _ if stream.random::<f64>() * self.mean() <= self.base as f64 => self.draw(stream) - self.base,
+            Spread::None => 0,
+            Spread::Exponential { mean } => {
+                exponential(mean as f64, stream) + exponential(mean as f64, stream)
+            }
+            Spread::Uniform { low, high } => {
+                nearest(stream.random_range((low as f64).powi(2)..=(high as f64).powi(2)).sqrt())
+            }
+            Spread::LogNormal { variation, distribution, .. } => {
+                nearest(distribution.sample(stream) * (1.0 + variation * variation))
+            }
+        };
+        stream.random_range(0..=self.base + spread)
+    }
+
     /// The sum of `count` draws. Where the sum has a law of its own, one draw from that does.
     pub fn draw_sum(&self, count: u32, stream: &mut Stream) -> Nanos {
         let bases = self.base.saturating_mul(count.into());
@@ -169,6 +190,9 @@ mod tests {
         ] {
             let (law, mut stream) = (text.parse::<Law>().unwrap(), stream());
             assert_eq!((law.to_string().as_str(), law.mean()), (text, mean_ms * 1e6));
+            let left = (0..50_000).map(|_| law.draw_remainder(&mut stream) as f64 / 1e6).mean();
+            let expected = (mean_ms * mean_ms + deviation_ms * deviation_ms) / (2.0 * mean_ms);
+            assert!((left / expected - 1.0).abs() < 0.02, "{left} is left of {text}");
             for count in [1, 3, 9] {
                 let sums: Vec<f64> =
                     (0..50_000).map(|_| law.draw_sum(count, &mut stream) as f64 / 1e6).collect();

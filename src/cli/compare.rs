@@ -12,7 +12,7 @@ pub fn run(args: &CompareArgs, catalog: &Catalog) -> Result<Status> {
         comparison.keep_passages();
     }
     let destination = args.out.as_ref().map(|folder| Destination::open(folder, args.force)).transpose()?;
-    let bar = terminal::progress_bar(comparison.jobs().len());
+    let bar = terminal::progress_bar(comparison.trial_count());
     let results = comparison.run_watched(&|progress| terminal::show(&bar, progress));
     bar.finish_and_clear();
     let results = results?;

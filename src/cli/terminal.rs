@@ -6,10 +6,10 @@ use std::path::Path;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Status;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, printable};
 use crate::base::interrupt;
 use crate::experiment::{Progress, Results, Summary};
-use crate::report::Format;
+use crate::report::{self, Format};
 
 const FAILURES_SHOWN: usize = 3;
 
@@ -45,9 +45,13 @@ pub fn show(bar: &ProgressBar, progress: Progress) {
     }
 }
 
-/// Tables show their marks themselves.
+/// Tables show their notes and marks themselves.
 pub fn warn_of_marks(format: Format, summaries: &[Summary]) {
-    for summary in summaries.iter().filter(|_| matches!(format, Format::Json | Format::Csv)) {
+    if !matches!(format, Format::Json | Format::Csv) {
+        return;
+    }
+    report::notes(summaries).iter().for_each(|note| eprintln!("note: {}", printable(note)));
+    for summary in summaries {
         summary.marks.iter().for_each(|mark| eprintln!("warning: {}: {}", summary.algorithm, mark.message));
     }
 }

@@ -9,4 +9,4 @@ mod trial;
 mod venue;
 
 pub use fault::{Fault, FaultKind, Halt};
-pub use trial::{Outcome, Trial};
+pub use trial::{Keep, Outcome, Trial};

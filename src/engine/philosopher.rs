@@ -7,7 +7,7 @@ use crate::base::error::Error;
 use crate::base::limits;
 use crate::base::random::Purpose;
 use crate::base::time::Nanos;
-use crate::measure::Window;
+use crate::measure::{Counter, Room, Window};
 use crate::network::{Port, Traffic};
 use crate::protocol::{Group, Outbox, ProcessId, Protocol};
 use crate::workload::{Request, Requests};
@@ -43,6 +43,8 @@ pub struct Philosopher<'a, P> {
     patience: u64,
     bytes_sent: u64,
     window: Window,
+    /// What it sends from this time on belongs to another part of the window.
+    next_part: Nanos,
     protocol: P,
     port: Port<'a>,
     phase: Phase,
@@ -52,6 +54,8 @@ pub struct Philosopher<'a, P> {
     /// Drawn one ahead, so that the room knows of an open loop's backlog.
     upcoming: Option<Request>,
     requests: Requests<'a>,
+    /// The messages, hops and bytes that it has added to parts.
+    in_parts: [u64; 3],
 }
 
 impl<'a, P: Protocol> Philosopher<'a, P> {
@@ -61,18 +65,23 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
             patience: message_budget(trial.network.n()),
             bytes_sent: 0,
             window: trial.window(),
+            next_part: 0,
             protocol,
             port: Port::new(trial.network, id, trial.reach, trial.seed.stream(id, Purpose::Delay)),
             phase: Phase::Finished,
             trial,
             entries_seen: None,
             upcoming: None,
-            requests: Requests::new(trial.workload, id, trial.network.n(), trial.seed),
+            requests: Requests::new(trial.workload, trial.extent, id, trial.network.n(), trial.seed),
+            in_parts: [0; 3],
         }
     }
 
     pub fn start(&mut self, stage: &mut impl Stage<P::Message>) {
-        stage.in_venue(|venue, _| self.draw_request(venue));
+        stage.in_venue(|venue, _| {
+            self.draw_request(venue);
+            self.next_part = venue.room.next_part(0);
+        });
         self.think(0, stage);
     }
 
@@ -192,6 +201,9 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
         }
         let now = stage.now();
         let counts = self.window.contains(now);
+        if now >= self.next_part {
+            stage.in_venue(|venue, _| self.end_part(&mut venue.room, now));
+        }
         for (to, message) in out.sends.drain(..) {
             let due = if to == self.id {
                 now
@@ -262,6 +274,19 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
 
     pub fn describe(&self) -> String {
         describe_state(self.id, &self.protocol)
+    }
+
+    /// Adds what it has sent in the part that it last sent in.
+    #[cold]
+    pub fn end_part(&mut self, room: &mut Room, now: Nanos) {
+        if let Some(Counter { tally, .. }) = room.part_at(self.next_part - 1) {
+            let [messages, hops] = self.port.counted();
+            let before = std::mem::replace(&mut self.in_parts, [messages, hops, self.bytes_sent]);
+            tally.messages += messages - before[0];
+            tally.hops += hops - before[1];
+            tally.bytes += self.bytes_sent - before[2];
+        }
+        self.next_part = room.next_part(now);
     }
 
     pub fn add_traffic(&self, traffic: &mut Traffic) {

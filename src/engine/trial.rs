@@ -6,10 +6,10 @@ use super::threads::Timing;
 use super::venue::{Resource, Venue};
 use crate::base::random::Seed;
 use crate::base::time::{Nanos, rounded};
-use crate::measure::{Passage, Room, Tally, Window};
+use crate::measure::{Counter, Passage, Recorder, Room, Tally, Waits, Window};
 use crate::network::{Network, Site, Traffic};
 use crate::protocol::{Protocol, Reach};
-use crate::workload::Workload;
+use crate::workload::{Arrivals, Extent, Workload};
 
 /// How many waiting processes the evidence of a deadlock shows.
 const WITNESSES: usize = 5;
@@ -18,9 +18,19 @@ const WITNESSES: usize = 5;
 pub struct Trial<'a> {
     pub network: &'a Network,
     pub workload: &'a Workload,
+    pub extent: Extent,
     pub reach: Reach,
     pub seed: Seed,
-    pub keep_passages: bool,
+    pub keep: Keep,
+}
+
+/// What a trial keeps of what happens in it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    Measures,
+    MeasuresAndPassages,
+    /// For a pilot: no histograms, but sums for this many equal parts of the window.
+    SumsInParts(u64),
 }
 
 pub struct Outcome {
@@ -32,7 +42,7 @@ pub struct Outcome {
 
 impl<'a> Trial<'a> {
     pub(super) fn window(&self) -> Window {
-        Window::of(self.workload.extent)
+        Window::of(self.extent)
     }
 
     fn groups(&self) -> usize {
@@ -40,12 +50,26 @@ impl<'a> Trial<'a> {
     }
 
     pub(super) fn venue(&self) -> Venue {
-        let mut room =
-            Room::new(self.network.n(), self.groups(), self.window(), self.workload.is_open_loop());
+        let (n, window) = (self.network.n(), self.window());
+        let is_pilot = matches!(self.keep, Keep::SumsInParts(_));
+        let recorder = if is_pilot { Recorder::default } else { Recorder::with_histogram };
+        let counter = || Counter::new(self.workload.is_open_loop(), recorder);
+        let mut room = Room::new(n, self.groups(), window, counter());
+        if let Keep::SumsInParts(parts) = self.keep {
+            let length = (window.end - window.start) / parts;
+            room.keep_parts((0..parts).map(|part| (window.start + part * length, counter())));
+        } else if let Arrivals::Trace(trace) = &self.workload.arrivals {
+            room.watch_backlog(&trace.checkpoints);
+            room.keep_parts(trace.parts().into_iter().map(|start| {
+                let mut part = counter();
+                part.tally.waits_by_process = vec![Waits::default(); n];
+                (start, part)
+            }));
+        }
         if self.seed.trial == 0 {
             room.keep_timeline();
         }
-        if self.keep_passages {
+        if self.keep == Keep::MeasuresAndPassages {
             room.keep_passages();
         }
         Venue { room, resource: Resource::new(self.workload.switch_cost) }
@@ -64,8 +88,8 @@ impl<'a> Trial<'a> {
 
     /// Ends a trial in which no message or timer is left.
     pub(super) fn conclude<P: Protocol>(
-        room: Room,
-        philosophers: &[Philosopher<P>],
+        mut room: Room,
+        philosophers: &mut [Philosopher<P>],
         now: Nanos,
     ) -> Result<Outcome, Box<Halt>> {
         let waiting = room.waiting().count();
@@ -85,6 +109,7 @@ impl<'a> Trial<'a> {
         }
         let mut traffic = Traffic::default();
         for philosopher in philosophers {
+            philosopher.end_part(&mut room, now);
             philosopher.add_traffic(&mut traffic);
         }
         let Traffic { messages, hops, bytes, load } = traffic;

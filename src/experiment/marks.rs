@@ -4,21 +4,22 @@ use serde::Serialize;
 
 use super::record::Record;
 use super::summary::Summary;
-use crate::base::time::{self, rounded};
-use crate::measure::Estimate;
+use super::window::{Cause, Evidence};
+use crate::base::time::{self, Nanos, exact, rounded, three_digits};
+use crate::measure::{Estimate, LEAST_GROWTH, Overload};
+use crate::workload::Span;
 
-const THROUGHPUT_TOLERANCE: f64 = 0.03;
-const TIME_TOLERANCE: f64 = 0.05;
-/// A window is short if it lasts fewer mean waits than this.
-const WAITS_PER_WINDOW: f64 = 10.0;
-/// An open loop is overloaded if a larger share of its arrivals is left behind.
-const BACKLOG_SHARE: f64 = 0.05;
+/// How far from 1 a fidelity may be, and how far its interval may reach.
+const THROUGHPUT_TOLERANCE: [f64; 2] = [0.03, 0.15];
+const TIME_TOLERANCE: [f64; 2] = [0.05, 0.25];
+/// With fewer samples, an interval is wide whatever the machine does.
+const FEWEST_SAMPLES: u64 = 200;
 const BUSY_MACHINE: f64 = 0.1;
 
 /// A reason not to trust a row.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Mark {
-    /// `overload`, `short-window`, `unserved` or `fidelity`.
+    /// `overload`, `short-window`, `unserved`, `disturbed` or `fidelity`.
     pub kind: &'static str,
     /// What is wrong, and what to change.
     pub message: String,
@@ -32,6 +33,7 @@ pub fn of(summary: &Summary, records: &[&Record]) -> Vec<Mark> {
         ("overload", overload),
         ("short-window", short_window),
         ("unserved", unserved(summary)),
+        ("disturbed", disturbed(records)),
         ("fidelity", untrue(summary)),
     ]
     .into_iter()
@@ -40,32 +42,53 @@ pub fn of(summary: &Summary, records: &[&Record]) -> Vec<Mark> {
 }
 
 fn overload(summary: &Summary, records: &[&Record]) -> Option<String> {
+    let (first, consequence) = (records.first()?, "so waits grow with the length of the run; lower the load");
+    if let Some(Evidence::Overloaded { growth_per_s }) = first.evidence {
+        let growth = three_digits(growth_per_s);
+        return Some(format!("overloaded: the backlog grows by {growth} requests/s, {consequence}"));
+    }
+    let stretches = records.iter().filter_map(|record| record.tally.overload);
+    if let Some(Overload { from_ns, to_ns, growth }) = stretches.max_by_key(|stretch| stretch.growth) {
+        let [from, to] = [from_ns, to_ns].map(|time| rounded(time as f64));
+        return Some(format!(
+            "overloaded from {from} to {to} after the trace's first request: the backlog grows by {growth} requests, so waits grow with the length of that stretch; lower the load"
+        ));
+    }
+    // A trace may also end well behind, without one stretch to blame.
     let (offered, achieved) = (summary.offered_per_s?.mean?, summary.achieved_per_s?.mean?);
-    let arrivals = records.first()?.tally.arrivals.as_ref()?;
-    let backlog = (offered - achieved) * time::seconds(arrivals.offered_over_ns);
-    // A few requests are under way at any moment, also when the load is carried.
-    (achieved < (1.0 - BACKLOG_SHARE) * offered && backlog > 20.0).then(|| {
-        format!(
-            "overloaded: {} requests/s are offered and {}/s achieved, so waits grow with the length of the run; lower the load",
-            time::three_digits(offered),
-            time::three_digits(achieved)
-        )
+    let backlog = (offered - achieved) * time::seconds(first.tally.arrivals.as_ref()?.offered_over_ns);
+    (first.evidence.is_none() && achieved < 0.95 * offered && backlog > LEAST_GROWTH).then(|| {
+        let [offered, achieved] = [offered, achieved].map(three_digits);
+        format!("overloaded: {offered} requests/s are offered and {achieved}/s achieved, {consequence}")
     })
 }
 
 fn short_window(summary: &Summary, records: &[&Record]) -> Option<String> {
-    summary.scenario.duration.as_ref()?;
-    let window = records.first()?.tally.span_ns as f64;
-    let Some(wait) = summary.wait_ns.mean else {
-        return Some("no request was made in the window; lengthen --duration, or use --requests".into());
+    let Evidence::Short { cause, needed, is_tried } = evidence(summary, records.first()?)? else {
+        return None;
     };
-    let cycle = wait.max(summary.response_ns.mean?);
-    (window < WAITS_PER_WINDOW * cycle).then(|| {
-        let longer = time::exact(time::tidy_above(2.0 * WAITS_PER_WINDOW * cycle));
-        format!(
-            "the window is short beside the {} from request to exit; use --duration {longer} or more",
-            rounded(cycle)
-        )
+    let cause = match cause {
+        Cause::FewEntries => "it holds too few entries",
+        Cause::FewRounds => "it holds too few changes of group",
+        Cause::LongWaits => "requests last too long beside it",
+        Cause::SlowSwings => "the figures swing slowly, as near capacity",
+        Cause::RareEvents => "a few rare events decide the figures",
+        Cause::Drift => "the start still shows in it",
+    };
+    let length = format!("--warmup {} --duration {}", exact(needed.warmup_ns), exact(needed.duration_ns));
+    let advice = if is_tried { format!("use {length}") } else { format!("it takes {length} or more") };
+    Some(format!("the window is too short: {cause}; {advice}"))
+}
+
+/// Results of format 1 had no pilots. There, a window has to last 10 mean response times.
+fn evidence(summary: &Summary, record: &Record) -> Option<Evidence> {
+    record.evidence.or_else(|| {
+        let window = summary.scenario.duration.as_ref().and(Some(record.tally.span_ns as f64))?;
+        let (cause, response) =
+            summary.response_ns.mean.map_or((Cause::FewEntries, window), |it| (Cause::LongWaits, it));
+        let duration_ns: Nanos = time::tidy_above(20.0 * response);
+        let needed = Span { warmup_ns: duration_ns / 10, duration_ns };
+        (window < 10.0 * response).then_some(Evidence::Short { cause, needed, is_tried: false })
     })
 }
 
@@ -77,31 +100,51 @@ fn unserved(summary: &Summary) -> Option<String> {
     ))
 }
 
+fn disturbed(records: &[&Record]) -> Option<String> {
+    let lost: Vec<Nanos> =
+        records.iter().filter_map(|record| record.timing.as_ref()?.disturbance()).collect();
+    (!lost.is_empty()).then(|| {
+        format!(
+            "in {} of {} trials, also when run again, the threads were kept from running for {} in all; see that the program is not suspended, under a CPU quota or beside other load, or use --engine sim",
+            lost.len(),
+            records.len(),
+            rounded(lost.iter().sum::<Nanos>() as f64)
+        )
+    })
+}
+
 fn untrue(summary: &Summary) -> Option<String> {
     let (fidelity, harness) = (summary.fidelity?, summary.harness.as_ref()?);
-    let outside = |(name, Estimate { mean, ci95 }, tolerance): (&str, Estimate, f64)| {
-        ((mean? - 1.0).abs() - ci95.unwrap_or(0.0) > tolerance).then_some(format!("{name} {:.2}", mean?))
-    };
     let measures = [
-        ("throughput", fidelity.throughput, THROUGHPUT_TOLERANCE),
-        ("wait", fidelity.wait, TIME_TOLERANCE),
-        ("sync delay", fidelity.sync_delay, TIME_TOLERANCE),
+        ("throughput", fidelity.throughput, THROUGHPUT_TOLERANCE, u64::MAX),
+        ("wait", fidelity.wait, TIME_TOLERANCE, u64::MAX),
+        ("sync delay", fidelity.sync_delay, TIME_TOLERANCE, summary.sync_delay_ns.count),
     ];
-    let untrue: Vec<String> = measures.into_iter().filter_map(outside).collect();
+    let (mut untrue, mut unclear) = (Vec::new(), Vec::new());
+    for (name, Estimate { mean, ci95 }, [most_error, most_reach], samples) in measures {
+        let Some((mean, ci95)) = mean.zip(ci95.or(Some(0.0))) else { continue };
+        if (mean - 1.0).abs() - ci95 > most_error {
+            untrue.push(format!("{name} {mean:.2}"));
+        } else if (mean - 1.0).abs() + ci95 > most_reach && samples >= FEWEST_SAMPLES {
+            unclear.push(format!("{name} {mean:.2} ±{ci95:.2}"));
+        }
+    }
     let advice = match harness.outside_load {
         Some(load) if load > BUSY_MACHINE => {
             format!("other programs took {:.0}% of the cores: stop them", 100.0 * load)
         }
+        _ if harness.disturbed > 0 => "run it undisturbed".into(),
+        _ if untrue.is_empty() => "run more --trials".into(),
         _ if summary.trials == 1 => {
             "one trial cannot tell that from chance: run more --trials, lengthen the times".into()
         }
         _ if summary.scenario.time_scale.is_some() => "lower --time-scale".into(),
         _ => "lengthen --delay, --hold and --think alike, lower --n".into(),
     };
-    (!untrue.is_empty()).then(|| {
-        format!(
-            "the machine did not keep up (fidelity of {}); {advice}, or use --engine sim",
-            untrue.join(", ")
-        )
-    })
+    let (finding, figures) = match untrue.is_empty() {
+        false => ("the machine did not keep up", untrue),
+        true => ("a large error could hide in these trials", unclear),
+    };
+    (!figures.is_empty())
+        .then(|| format!("{finding} (fidelity of {}); {advice}, or use --engine sim", figures.join(", ")))
 }

@@ -16,6 +16,8 @@ mod setup;
 mod summary;
 mod sweep;
 mod timed;
+mod window;
+mod winners;
 
 pub use algorithm::Algorithm;
 pub use catalog::Catalog;
@@ -29,3 +31,4 @@ pub use record::{Engine, Failure, Names, Record, Row};
 pub use results::{FORMAT_VERSION, Results, Trials, detailed};
 pub use summary::{Fidelity, Summary};
 pub use sweep::{Dot, Entry, Plan, Plotted, Shard, Sweep};
+pub use winners::{Doubt, lead};

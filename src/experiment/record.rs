@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::options::Options;
 use super::setup::Setup;
+use super::window::Evidence;
 use crate::base::error::printable;
 use crate::engine::Fault;
 use crate::engine::threads::{Timing, describe_system};
-use crate::measure::{Passage, Tally, Weighted};
+use crate::measure::{Passage, Ratio, Tally, Units};
 use crate::protocol::{Group, ProcessId};
+use crate::workload::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -100,16 +102,28 @@ pub struct Record {
     pub names: Arc<Names>,
     /// Each process's parent in the tree, for drawing. Only trial 0 of a small network has it.
     pub tree: Vec<Option<ProcessId>>,
+    /// Tree algorithms only: what they ran on, where the network is no tree.
+    pub spanning_tree: Option<String>,
+    /// None if the whole run counts.
+    pub window: Option<Span>,
+    /// What the pilots said of the trial's length.
+    pub evidence: Option<Evidence>,
     pub tally: Tally,
     /// Threads only.
     pub timing: Option<Timing>,
     /// Threads only: the same trial's measures in the simulator, by their keys.
-    pub simulated: BTreeMap<String, Weighted>,
+    pub simulated: BTreeMap<String, Ratio>,
     /// Threads only: how often the trial was run again because other programs disturbed it.
     pub reruns: u32,
     /// Only with `--passages`. They have a file of their own.
     #[serde(skip)]
     pub passages: Vec<Passage>,
+}
+
+/// What the figures of some trials are computed from.
+pub fn tallies<'a>(records: &[&'a Record]) -> Units<'a, Tally> {
+    let trials = records.iter().map(|record| (record.trial, &record.tally));
+    Units::of_trials(trials).with_parts(|tally| &tally.parts)
 }
 
 /// A trial that an algorithm's fault has ended.

@@ -4,12 +4,13 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::record::{Failure, Machine, Record, Row};
+use super::record::{Failure, Machine, Record, Row, tallies};
 use super::summary::Summary;
 use super::sweep::Outline;
-use crate::measure::{Measure, Series};
+use super::winners;
+use crate::measure::{Jackknife, Measure};
 
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 const MOST_DETAILED: usize = 8;
 
 /// Of so many scenarios, those that a page shows in detail: a few all, or else the first, the
@@ -45,8 +46,8 @@ pub struct Trials<'a> {
 }
 
 impl Trials<'_> {
-    pub fn series(&self, measure: Measure) -> Series {
-        self.records.iter().map(|record| (record.trial, measure.of(&record.tally))).collect()
+    pub fn jackknife(&self, measure: Measure) -> Jackknife {
+        measure.of(&tallies(&self.records))
     }
 }
 
@@ -90,15 +91,21 @@ impl Results {
     /// The figures of each algorithm on each scenario. Those of one scenario stand together.
     pub fn summaries(&self) -> Vec<Summary> {
         let tables = self.tables();
-        let rows: Vec<_> =
-            tables.iter().flat_map(|table| table.iter().map(move |trials| (trials, table))).collect();
         let sweep = self.sweep.as_ref().map(|outline| (&outline.tasks, outline.task_finder()));
         let baseline = |row: &Row| match &sweep {
             Some((tasks, task_of)) => tasks[task_of(row)?].baseline.as_ref(),
             None => self.baseline.as_ref(),
         };
-        let summary =
-            |(trials, table): (&Trials, &Vec<_>)| Summary::of(trials, table, baseline(trials.row), self);
-        rows.into_par_iter().map(summary).collect()
+        let of_table = |table: &Vec<Trials>| {
+            let summary = |trials: &Trials| Summary::of(trials, table, baseline(trials.row), self);
+            let mut summaries: Vec<Summary> = table.par_iter().map(summary).collect();
+            for measure in Measure::ALL {
+                if let Some(win) = winners::lead(table, &summaries, measure).filter(|it| it.doubt.is_none()) {
+                    summaries[win.row].best.push(measure);
+                }
+            }
+            summaries
+        };
+        tables.par_iter().flat_map_iter(of_table).collect()
     }
 }

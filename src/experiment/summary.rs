@@ -1,16 +1,16 @@
 //! One row of results: an algorithm's figures on one scenario, over its trials.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use super::marks::{self, Mark};
-use super::record::{Engine, Machine, Record, Row};
+use super::record::{Engine, Machine, Record, Row, tallies};
 use super::results::{Results, Trials};
 use super::setup::Setup;
-use crate::base::time::seconds;
+use crate::base::time::{exact, seconds};
 use crate::engine::threads::{Timing, Waiting};
-use crate::measure::{Arrivals, Distribution, Estimate, Measure, Samples, Series, Waits, Weighted};
+use crate::measure::{Arrivals, Distribution, Estimate, Measure, Ratio, Samples, Tally, Units, Waits};
 
 /// An algorithm's figures on one scenario. It serializes to an entry of `results` in
 /// `results.json`; docs/measures.md defines each measure.
@@ -77,8 +77,12 @@ pub struct Summary {
     /// Reasons not to trust this row.
     pub marks: Vec<Mark>,
     pub(crate) seed: u64,
+    /// With the window that this row had.
     pub(crate) scenario: Setup,
+    pub(crate) spanning_tree: Option<String>,
     pub(crate) machine: Option<Machine>,
+    #[serde(skip)]
+    pub(crate) row: Row,
 }
 
 /// The process or group with the longest mean wait.
@@ -103,12 +107,17 @@ pub struct Fidelity {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Harness {
     pub waiting: Waiting,
+    /// The most that one trial had.
     pub cores: usize,
+    /// The system's numbers of all that any trial had.
+    pub core_ids: BTreeSet<usize>,
     /// CPU time over wall-clock time.
     pub cpu_use: Option<f64>,
     /// The share of its cores that other programs and the hypervisor took.
     pub outside_load: Option<f64>,
     pub reruns: u32,
+    /// The trials that were disturbed even so.
+    pub disturbed: usize,
 }
 
 impl Summary {
@@ -119,12 +128,22 @@ impl Summary {
         results: &Results,
     ) -> Self {
         let Trials { row, records } = trials;
-        let tallies = || records.iter().map(|record| &record.tally);
-        let estimate = |measure| trials.series(measure).estimate();
+        let units = tallies(records);
+        let tallies = || units.trials();
+        let estimate = |measure: Measure| measure.of(&units).estimate();
+        let times = |time: Measure| Distribution::of(&units.field(|tally| Some(time.samples(tally))));
         let baseline = table.iter().find(|other| Some(&other.row.algorithm) == baseline);
-        let ratio = |measure| Some((measure, trials.series(measure).over(&baseline?.series(measure))));
+        let ratio = |measure| {
+            Some((measure, trials.jackknife(measure).over(&baseline?.jackknife(measure)).estimate()))
+        };
         let by_process = tallies().flat_map(|tally| tally.waits_by_process.iter().copied().enumerate());
         let by_group = tallies().flat_map(|tally| tally.waits_by_group.clone());
+        let timings = by_trial(records).field(|record| record.timing.as_ref());
+        let mut scenario = row.scenario.clone();
+        if let Some(window) = records.first().and_then(|record| record.window) {
+            (scenario.warmup, scenario.duration) =
+                (Some(exact(window.warmup_ns)), Some(exact(window.duration_ns)));
+        }
         let mut summary = Self {
             algorithm: row.algorithm.clone(),
             topology: row.scenario.topology.clone(),
@@ -133,9 +152,9 @@ impl Summary {
             entries: tallies().map(|tally| tally.entries).sum(),
             violations: results.failures.iter().filter(|failure| failure.row == **row).count(),
             throughput_per_s: estimate(Measure::Throughput),
-            wait_ns: Distribution::of(tallies().map(|tally| &tally.wait)),
-            response_ns: Distribution::of(tallies().map(|tally| &tally.response)),
-            sync_delay_ns: Distribution::of(tallies().map(|tally| &tally.sync_delay)),
+            wait_ns: times(Measure::Wait),
+            response_ns: times(Measure::Response),
+            sync_delay_ns: times(Measure::SyncDelay),
             messages_per_entry: estimate(Measure::Messages),
             hops_per_entry: estimate(Measure::Hops),
             bytes_per_message: estimate(Measure::MessageSize),
@@ -146,26 +165,28 @@ impl Summary {
             fairness: estimate(Measure::Fairness),
             worst_process: worst(by_process, |process| records[0].names.process(process)),
             worst_group: worst(by_group, |group| records[0].names.group(group)),
-            wait_ns_by_role: waits_by_role(records),
+            wait_ns_by_role: waits_by_role(&units),
             unserved: tallies().map(|tally| tally.unserved).sum(),
             oldest_unserved_age_ns: tallies()
                 .filter(|tally| tally.unserved > 0)
                 .map(|tally| tally.oldest_unserved_ns)
                 .max(),
-            offered_per_s: rate(records, |arrivals, _| (arrivals.offered, arrivals.offered_over_ns)),
-            achieved_per_s: rate(records, |arrivals, entries| (entries, arrivals.entered_over_ns)),
-            queueing_ns: distribution(records, |record| Some(&record.tally.arrivals.as_ref()?.queueing)),
-            lateness_ns: distribution(records, |record| Some(&record.timing.as_ref()?.lateness)),
-            hold_overshoot_ns: distribution(records, |record| Some(&record.timing.as_ref()?.hold_overshoot)),
+            offered_per_s: rate(&units, |arrivals, _| (arrivals.offered, arrivals.offered_over_ns)),
+            achieved_per_s: rate(&units, |arrivals, entries| (entries, arrivals.entered_over_ns)),
+            queueing_ns: distribution(&units.field(|tally| Some(&tally.arrivals.as_ref()?.queueing))),
+            lateness_ns: distribution(&timings.field(|timing| Some(&timing.lateness))),
+            hold_overshoot_ns: distribution(&timings.field(|timing| Some(&timing.hold_overshoot))),
             fidelity: (row.engine == Engine::Threads).then(|| Fidelity::of(trials)),
             harness: Harness::of(records),
             baseline: baseline.map(|baseline| baseline.row.algorithm.clone()),
             ratios: Measure::ALL.into_iter().filter_map(ratio).collect(),
-            best: Measure::ALL.into_iter().filter(|measure| is_best(trials, table, *measure)).collect(),
+            best: Vec::new(),
             marks: Vec::new(),
             seed: row.scenario.seed,
-            scenario: row.scenario.clone(),
+            scenario,
+            spanning_tree: records.first().and_then(|record| record.spanning_tree.clone()),
             machine: row.machine.clone(),
+            row: (*row).clone(),
         };
         summary.marks = marks::of(&summary, records);
         summary
@@ -189,15 +210,9 @@ impl Summary {
         }
     }
 
-    pub(crate) fn row(&self) -> Row {
-        let (algorithm, scenario, machine) =
-            (self.algorithm.clone(), self.scenario.clone(), self.machine.clone());
-        Row { algorithm, engine: self.engine, scenario, machine }
-    }
-
     /// Whether both belong in one table.
     pub(crate) fn is_comparable_with(&self, other: &Self) -> bool {
-        (self.engine, &self.scenario, &self.machine) == (other.engine, &other.scenario, &other.machine)
+        self.row.conditions() == other.row.conditions()
     }
 }
 
@@ -206,11 +221,11 @@ impl Fidelity {
 
     fn of(trials: &Trials) -> Self {
         let [throughput, wait, sync_delay] = Self::MEASURES.map(|measure| {
-            let simulated = trials
-                .records
-                .iter()
-                .map(|record| (record.trial, record.simulated.get(measure.key()).copied()));
-            trials.series(measure).over(&simulated.collect())
+            // Both had the same trace, so its parts have no say in this.
+            let units = by_trial(&trials.records);
+            let simulated =
+                units.ratio(|record| record.simulated.get(measure.key()).copied().unwrap_or_default());
+            units.ratio(|record| measure.ratio(&record.tally)).over(&simulated).estimate()
         });
         Self { throughput, wait, sync_delay }
     }
@@ -219,7 +234,8 @@ impl Fidelity {
 impl Harness {
     fn of(records: &[&Record]) -> Option<Self> {
         let timings: Vec<&Timing> = records.iter().filter_map(|record| record.timing.as_ref()).collect();
-        let Timing { waiting, cores, .. } = **timings.first()?;
+        let waiting = timings.first()?.waiting;
+        let cores = timings.iter().map(|timing| timing.cores).max()?;
         let wall_ns: u64 = timings.iter().map(|timing| timing.wall_ns).sum();
         let share = |part: fn(&&Timing) -> Option<u64>| {
             Some(timings.iter().map(part).sum::<Option<u64>>()? as f64 / wall_ns as f64)
@@ -227,20 +243,17 @@ impl Harness {
         Some(Self {
             waiting,
             cores,
+            core_ids: timings.iter().flat_map(|timing| timing.core_ids.clone()).collect(),
             cpu_use: share(|timing| timing.cpu_ns),
             outside_load: share(|timing| timing.outside_ns).map(|share| share / cores as f64),
             reruns: records.iter().map(|record| record.reruns).sum(),
+            disturbed: timings.iter().filter_map(|timing| timing.disturbance()).count(),
         })
     }
 }
 
-fn is_best(trials: &Trials, table: &[Trials], measure: Measure) -> bool {
-    let mine = trials.series(measure);
-    let beats = |other: &Trials| match other.series(measure) {
-        theirs if measure.more_is_better() => mine.clearly_exceeds(&theirs),
-        theirs => theirs.clearly_exceeds(&mine),
-    };
-    table.len() > 1 && table.iter().filter(|other| other.row != trials.row).all(beats)
+fn by_trial<'a>(records: &[&'a Record]) -> Units<'a, Record> {
+    Units::of_trials(records.iter().map(|record| (record.trial, *record)))
 }
 
 fn worst<K: Ord>(waits: impl Iterator<Item = (K, Waits)>, name: impl Fn(K) -> String) -> Option<Worst> {
@@ -254,27 +267,24 @@ fn worst<K: Ord>(waits: impl Iterator<Item = (K, Waits)>, name: impl Fn(K) -> St
         .map(|(key, mean_wait_ns)| Worst { name: name(key), mean_wait_ns })
 }
 
-fn waits_by_role(records: &[&Record]) -> BTreeMap<String, Estimate> {
-    let mut trials: BTreeMap<&String, Vec<_>> = BTreeMap::new();
-    for record in records {
-        for (role, waits) in &record.tally.waits_by_role {
-            trials.entry(role).or_default().push((record.trial, waits.weighted()));
-        }
-    }
-    trials.into_iter().map(|(role, trials)| (role.clone(), Series::from_iter(trials).estimate())).collect()
+fn waits_by_role(units: &Units<Tally>) -> BTreeMap<String, Estimate> {
+    let roles: BTreeSet<&String> = units.trials().flat_map(|tally| tally.waits_by_role.keys()).collect();
+    roles
+        .into_iter()
+        .map(|role| (role.clone(), units.ratio(|tally| tally.waits_as(role)).estimate()))
+        .collect()
 }
 
 /// `count_and_time` gets a trial's arrivals and entries. None in a closed loop.
-fn rate(records: &[&Record], count_and_time: impl Fn(&Arrivals, u64) -> (u64, u64)) -> Option<Estimate> {
-    let of = |record: &&Record| {
-        let (count, time) = count_and_time(record.tally.arrivals.as_ref()?, record.tally.entries);
-        Some((record.trial, Weighted::quotient(count as f64, seconds(time))))
+fn rate(units: &Units<Tally>, count_and_time: impl Fn(&Arrivals, u64) -> (u64, u64)) -> Option<Estimate> {
+    let of = |tally: &Tally| {
+        let (count, time) = count_and_time(tally.arrivals.as_ref()?, tally.entries);
+        Some(Ratio(count as f64, seconds(time)))
     };
-    records.first()?;
-    Some(records.iter().map(of).collect::<Option<Series>>()?.estimate())
+    of(units.trials().next()?)?;
+    Some(units.ratio(|tally| of(tally).unwrap_or_default()).estimate())
 }
 
-fn distribution(records: &[&Record], samples: impl Fn(&Record) -> Option<&Samples>) -> Option<Distribution> {
-    let trials: Vec<&Samples> = records.iter().filter_map(|record| samples(record)).collect();
-    (!trials.is_empty()).then(|| Distribution::of(trials.into_iter()))
+fn distribution(units: &Units<Samples>) -> Option<Distribution> {
+    units.trials().next().map(|_| Distribution::of(units))
 }

@@ -8,14 +8,12 @@ use super::record::{Machine, Record};
 use super::scenario::Scenario;
 use super::summary::Fidelity;
 use crate::base::error::{Error, Result};
-use crate::base::time::{self, MICROSECOND, MILLISECOND, Nanos, SECOND};
-use crate::engine::threads::{FREE_CORE_LOSS, Pace, Timing, Waiting};
+use crate::base::time::{self, MICROSECOND, Nanos, SECOND};
+use crate::engine::threads::{Pace, Timing, Waiting};
 
 /// A user is told of a longer run before it starts.
-const LONG_RUN: Nanos = 300 * SECOND;
+const LONG_RUN: Nanos = 40 * SECOND;
 const MOST_RERUNS: u32 = 2;
-/// More than the system's accounts of time can be off by.
-const DISTURBED_TIME: Nanos = 15 * MILLISECOND;
 /// `--time-scale` may not shrink a mean delay or hold below this, or ask more events a second of
 /// a core than that.
 const SHORTEST_SCALED_TIME: Nanos = 20 * MICROSECOND;
@@ -25,7 +23,7 @@ const MOST_SCALED_EVENTS_PER_S: f64 = 250_000.0;
 pub struct TimedOptions {
     /// None for `auto`.
     pub waiting: Option<Waiting>,
-    speed: f64,
+    pub speed: f64,
 }
 
 impl TimedOptions {
@@ -88,15 +86,6 @@ fn events_per_s(twin: &Record) -> Option<f64> {
     (twin.tally.span_ns > 0).then(|| events as f64 / time::seconds(twin.tally.span_ns))
 }
 
-/// Whether a trial that watched the clock did not have its cores to itself. This rests on what the
-/// system says of other programs, never on the trial's results.
-fn is_disturbed(timing: &Timing) -> bool {
-    let outside = timing.outside_ns.unwrap_or(0);
-    timing.waiting == Waiting::Clock
-        && outside > DISTURBED_TIME
-        && outside as f64 > FREE_CORE_LOSS * timing.wall_ns as f64
-}
-
 impl Comparison {
     /// On return `records` holds the finished trials, in the order of `jobs`.
     pub(super) fn run_timed(
@@ -109,7 +98,9 @@ impl Comparison {
         // A fault that shows in the simulator shows there sooner, and can be replayed exactly.
         let mut twins = Vec::new();
         self.simulate_all(jobs, &mut twins, &|_| {})?;
-        let expected = twins.iter().map(|twin| twin.tally.span_ns as f64).sum::<f64>() / options.speed;
+        let length =
+            |twin: &Record| twin.tally.span_ns + twin.window.map_or(0, |window| window.timed_warmup());
+        let expected = twins.iter().map(|twin| length(twin) as f64).sum::<f64>() / options.speed;
         if expected > LONG_RUN as f64 {
             let time = humantime::format_duration(Duration::from_secs((expected / SECOND as f64) as u64));
             watch(Progress::Notice(&format!(
@@ -119,27 +110,34 @@ impl Comparison {
         let machine = Machine::this();
         let mut pace = options.calibrate(&twins).map_err(Stop::Refused)?;
         let mut reruns = vec![0; jobs.len()];
+        // While a disturbance lasts, running every trial three times would only waste time.
+        let mut is_lasting = false;
         while let Some(job) = jobs.get(records.len()) {
             let index = records.len();
-            let outcome = job.algorithm.engines.run_on_threads(&self.trial(*job), &pace);
+            let outcome =
+                self.trial(job).and_then(|trial| job.algorithm.engines.run_on_threads(&trial, &pace));
             let record = job.record(Some(machine.clone()), outcome)?;
-            if reruns[index] < MOST_RERUNS && record.timing.as_ref().is_some_and(is_disturbed) {
+            let is_disturbed = record.timing.as_ref().is_some_and(Timing::needs_rerun);
+            is_lasting = is_disturbed && (is_lasting || reruns[index] >= MOST_RERUNS);
+            let can_park = options.waiting.is_none() && pace.waiting == Waiting::Clock;
+            let must_park = can_park && record.timing.as_ref().and_then(Timing::disturbance).is_some();
+            if is_disturbed && (!is_lasting || must_park) {
                 reruns[index] += 1;
-                let fresh = options.calibrate(&twins).map_err(Stop::Refused)?;
                 // All rows must wait in one way, so a change of way starts the comparison over.
-                if fresh.waiting != pace.waiting {
+                let waiting = if can_park { is_lasting.then_some(Waiting::Park) } else { Some(pace.waiting) };
+                pace = TimedOptions { waiting, ..*options }.calibrate(&twins).map_err(Stop::Refused)?;
+                if can_park && pace.waiting == Waiting::Park {
                     watch(Progress::Notice(
-                        "other programs now keep the cores busy; starting over with --waiting park",
+                        "other programs or a CPU quota now take time from the cores; starting over with --waiting park",
                     ));
                     reruns[..index].iter_mut().for_each(|count| *count += 1);
                     records.clear();
+                    is_lasting = false;
                 }
-                pace = fresh;
             } else {
-                let simulated = Fidelity::MEASURES
-                    .iter()
-                    .filter_map(|measure| Some((measure.key().into(), measure.of(&twins[index].tally)?)));
-                records.push(Record { simulated: simulated.collect(), reruns: reruns[index], ..record });
+                let twin = Fidelity::MEASURES
+                    .map(|measure| (measure.key().into(), measure.ratio(&twins[index].tally)));
+                records.push(Record { simulated: twin.into(), reruns: reruns[index], ..record });
                 watch(Progress::Timed(&records[index]));
             }
             watch(Progress::Finished(records.len()));

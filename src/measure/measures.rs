@@ -2,7 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
-use super::statistics::Weighted;
+use super::samples::Samples;
+use super::statistics::{Jackknife, Ratio, Sums, Units};
 use super::tally::Tally;
 use crate::base::time::seconds;
 
@@ -94,32 +95,67 @@ impl Measure {
         matches!(self, Self::Throughput | Self::RoundSize | Self::Concurrency | Self::Fairness)
     }
 
-    /// Its value in one trial; for a time, the mean.
-    pub fn of(self, tally: &Tally) -> Option<Weighted> {
-        let per = |count: u64, other: u64| Weighted::quotient(count as f64, other as f64);
-        let per_second = |count: u64| Weighted::quotient(count as f64, seconds(tally.span_ns));
+    /// What it is the ratio of, in one trial. Fairness is no ratio of sums.
+    pub fn ratio(self, tally: &Tally) -> Ratio {
+        let per = |count: u64, other: u64| Ratio(count as f64, other as f64);
+        let per_second = |count: u64| Ratio(count as f64, seconds(tally.span_ns));
         match self {
             Self::Throughput => per_second(tally.entries),
-            Self::Wait => tally.wait.mean(),
-            Self::Response => tally.response.mean(),
-            Self::SyncDelay => tally.sync_delay.mean(),
+            Self::Wait | Self::Response | Self::SyncDelay => self.samples(tally).ratio(),
             Self::Messages => per(tally.messages, tally.entries),
             Self::Hops => per(tally.hops, tally.entries),
             Self::MessageSize => per(tally.bytes, tally.messages),
             Self::RoundSize => per(tally.entries, tally.rounds),
             Self::RoundRate => per_second(tally.rounds),
             Self::ForumSwitches => per(tally.forum_switches, tally.wait.count),
-            Self::Concurrency => Weighted::quotient(tally.holding_ns, tally.held_ns as f64),
-            Self::Fairness => jain_index(tally.waits_by_process.iter().filter_map(|waits| waits.mean())),
+            Self::Concurrency => Ratio(tally.holding_ns, tally.held_ns as f64),
+            Self::Fairness => Ratio::default(),
         }
+    }
+
+    /// Only for a time.
+    pub fn samples(self, tally: &Tally) -> &Samples {
+        match self {
+            Self::Response => &tally.response,
+            Self::SyncDelay => &tally.sync_delay,
+            _ => &tally.wait,
+        }
+    }
+
+    /// For a time, the mean.
+    pub fn of(self, units: &Units<Tally>) -> Jackknife {
+        if self != Self::Fairness {
+            return units.ratio(|tally| self.ratio(tally));
+        }
+        let waits = |tally: &Tally| ByProcess(tally.waits_by_process.iter().map(|it| it.ratio()).collect());
+        let n = units.trials().next().map_or(0, |tally| tally.waits_by_process.len());
+        units.jackknife(waits, ByProcess::jain_index).of_evenness(n)
     }
 }
 
-fn jain_index(values: impl Iterator<Item = f64>) -> Option<Weighted> {
-    let (count, sum, squares) = values.fold((0.0, 0.0, 0.0), |(count, sum, squares), value| {
-        (count + 1.0, sum + value, squares + value * value)
-    });
-    Weighted::quotient(sum * sum, count * squares)
+#[derive(Clone)]
+struct ByProcess(Vec<Ratio>);
+
+impl ByProcess {
+    fn jain_index(&self) -> Option<f64> {
+        let means = || self.0.iter().filter_map(Ratio::value);
+        let (sum, squares): (f64, f64) = (means().sum(), means().map(|mean| mean * mean).sum());
+        Ratio(sum * sum, means().count() as f64 * squares).value()
+    }
+}
+
+impl Sums for ByProcess {
+    fn add(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(mine, theirs)| mine.add(theirs));
+    }
+
+    fn subtract(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(mine, theirs)| mine.subtract(theirs));
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.iter().all(Ratio::is_empty)
+    }
 }
 
 impl Serialize for Measure {

@@ -1,5 +1,8 @@
 //! The room that observes a trial, and the statistics of what it saw.
 
+mod backlog;
+mod counter;
+mod distribution;
 mod measures;
 mod room;
 mod samples;
@@ -7,9 +10,12 @@ mod statistics;
 mod tally;
 mod window;
 
+pub use backlog::{LEAST_GROWTH, Overload};
+pub use counter::Counter;
+pub use distribution::{Distribution, Merged};
 pub use measures::Measure;
 pub use room::Room;
-pub use samples::{Distribution, Hdr, Recorder, Samples};
-pub use statistics::{Estimate, Series, Weighted};
+pub use samples::{Hdr, Recorder, Samples};
+pub use statistics::{Estimate, Jackknife, Ratio, Sums, Units, student};
 pub use tally::{Arrivals, Passage, Tally, Waits};
 pub use window::Window;

@@ -1,10 +1,11 @@
 //! The observer of every request, entry and exit. It knows nothing of the algorithm, checks that
 //! two groups are never inside together, and works out the measures as a stream.
 
-use super::samples::Recorder;
-use super::tally::{Arrivals, Passage, Tally, Waits};
+use super::backlog::Backlog;
+use super::counter::{Counter, Wait};
+use super::tally::{Passage, Tally, Waits};
 use super::window::Window;
-use crate::base::time::{Nanos, rounded};
+use crate::base::time::{NEVER, Nanos, rounded};
 use crate::protocol::{Group, ProcessId, Role};
 
 const TIMELINE_PASSAGES: usize = 200;
@@ -43,22 +44,18 @@ pub struct Room {
     holding_counted_to: Nanos,
     /// Expected requests from before the window's end that have not entered.
     owed: u64,
-    offered: u64,
-    tally: Tally,
-    wait: Recorder,
-    response: Recorder,
-    sync_delay: Recorder,
-    /// Open loop only.
-    queueing: Option<Recorder>,
+    whole: Counter,
+    /// The window once more, in parts, each with its start. Only a trace and a pilot have any.
+    parts: Vec<(Nanos, Counter)>,
+    backlog: Backlog,
     waits_by_group: Vec<Waits>,
-    waits_by_role: Vec<(&'static str, Waits)>,
     /// Passages that enter in the window before this time go into the timeline.
     timeline_end: Nanos,
     passages: Option<Vec<Passage>>,
 }
 
 impl Room {
-    pub fn new(n: usize, groups: usize, window: Window, open_loop: bool) -> Self {
+    pub fn new(n: usize, groups: usize, window: Window, whole: Counter) -> Self {
         Self {
             window,
             seats: vec![Seat::default(); n],
@@ -71,14 +68,10 @@ impl Room {
             last_exit: 0,
             holding_counted_to: 0,
             owed: 0,
-            offered: 0,
-            tally: Tally::default(),
-            wait: Recorder::new(),
-            response: Recorder::new(),
-            sync_delay: Recorder::new(),
-            queueing: open_loop.then(Recorder::new),
+            whole,
+            parts: Vec::new(),
+            backlog: Backlog::new(&[]),
             waits_by_group: vec![Waits::default(); groups],
-            waits_by_role: Vec::new(),
             timeline_end: 0,
             passages: None,
         }
@@ -90,6 +83,39 @@ impl Room {
 
     pub fn keep_passages(&mut self) {
         self.passages = Some(Vec::new());
+    }
+
+    /// Also counts in parts, each from its start on. The first starts with the window.
+    pub fn keep_parts(&mut self, parts: impl Iterator<Item = (Nanos, Counter)>) {
+        self.parts = parts.collect();
+    }
+
+    /// Reads the backlog at these times, each given with the number of arrivals before it.
+    pub fn watch_backlog(&mut self, checkpoints: &[(Nanos, u64)]) {
+        self.backlog = Backlog::new(checkpoints);
+    }
+
+    /// When the next part starts after this time.
+    pub fn next_part(&self, time: Nanos) -> Nanos {
+        self.parts.iter().map(|(start, _)| *start).find(|start| *start > time).unwrap_or(NEVER)
+    }
+
+    /// The part in which this time lies.
+    #[inline]
+    pub fn part_at(&mut self, time: Nanos) -> Option<&mut Counter> {
+        let index = self.parts.partition_point(|(start, _)| *start <= time).checked_sub(1)?;
+        Some(&mut self.parts[index].1)
+    }
+
+    /// Counts what belongs to this time, if that is in the window.
+    #[inline]
+    fn count(&mut self, time: Nanos, add: impl Fn(&mut Counter)) {
+        if self.window.contains(time) {
+            add(&mut self.whole);
+            if let Some(part) = self.part_at(time) {
+                add(part);
+            }
+        }
     }
 
     pub fn entries(&self) -> u64 {
@@ -104,16 +130,15 @@ impl Room {
     /// A request is now certain to be made, or is being made, as of `planned`.
     pub fn expect(&mut self, planned: Nanos) {
         self.owed += u64::from(planned < self.window.end);
-        if self.window.contains(planned) {
-            self.offered += 1;
-            self.last_arrival = self.last_arrival.max(planned);
-        }
+        self.count(planned, |counter| counter.offered += 1);
+        self.last_arrival = self.last_arrival.max(planned);
     }
 
     /// An expected request had not entered by the cap.
     pub fn count_unserved(&mut self, planned: Nanos) {
-        self.tally.unserved += 1;
-        self.tally.oldest_unserved_ns = self.tally.oldest_unserved_ns.max(self.window.cap - planned);
+        let tally = &mut self.whole.tally;
+        tally.unserved += 1;
+        tally.oldest_unserved_ns = tally.oldest_unserved_ns.max(self.window.cap - planned);
     }
 
     /// An expected request reaches the algorithm.
@@ -134,6 +159,7 @@ impl Room {
         holds_from: Nanos,
     ) -> Result<(), String> {
         let Seat { passage: Passage { group, request_ns, .. }, asked_at, .. } = self.seats[process];
+        self.backlog.read(now, self.entries, self.rounds);
         if self.group != Some(group) {
             if self.inside > 0 {
                 return Err(self.describe_clash(process));
@@ -147,11 +173,9 @@ impl Room {
         self.last_entry = now;
         self.seats[process].phase = Phase::Inside;
         self.seats[process].passage.enter_ns = now;
-        if self.window.contains(now) {
-            self.tally.entries += 1;
-            if self.tally.entries == TIMELINE_PASSAGES as u64 {
-                self.timeline_end = self.timeline_end.min(now + 1);
-            }
+        self.count(now, |counter| counter.tally.entries += 1);
+        if self.whole.tally.entries == TIMELINE_PASSAGES as u64 {
+            self.timeline_end = self.timeline_end.min(now + 1);
         }
         if request_ns < self.window.end {
             self.owed -= 1;
@@ -166,11 +190,10 @@ impl Room {
     }
 
     fn begin_round(&mut self, group: Group, asked_at: Nanos, now: Nanos) {
-        if self.window.contains(now) {
-            self.tally.rounds += 1;
-            if self.group.is_some() && asked_at <= self.last_exit {
-                self.sync_delay.record(now - self.last_exit);
-            }
+        self.count(now, |counter| counter.tally.rounds += 1);
+        if self.group.is_some() && asked_at <= self.last_exit {
+            let delay = now - self.last_exit;
+            self.count(now, |counter| counter.sync_delay.record(delay));
         }
         self.rounds += 1;
         self.group = Some(group);
@@ -178,30 +201,32 @@ impl Room {
 
     fn count_wait(&mut self, process: ProcessId, role: Role, now: Nanos) {
         let seat = &mut self.seats[process];
-        let wait = now - seat.passage.request_ns;
-        let one = Waits(1, wait as f64);
-        self.wait.record(wait);
+        let Passage { group, request_ns, .. } = seat.passage;
+        let wait = Wait {
+            time: now - request_ns,
+            queueing: seat.asked_at - request_ns,
+            forum_switches: (self.rounds - seat.rounds_before).saturating_sub(1),
+            role,
+        };
+        let one = Waits(1, wait.time as f64);
         seat.waits.add(one);
-        self.waits_by_group[seat.passage.group as usize].add(one);
-        if let Some(role) = role {
-            match self.waits_by_role.iter_mut().find(|(known, _)| *known == role) {
-                Some((_, waits)) => waits.add(one),
-                None => self.waits_by_role.push((role, one)),
+        self.waits_by_group[group as usize].add(one);
+        self.whole.add_wait(wait);
+        if let Some(part) = self.part_at(request_ns) {
+            part.add_wait(wait);
+            if let Some(waits) = part.tally.waits_by_process.get_mut(process) {
+                waits.add(one);
             }
         }
-        if let Some(queueing) = &mut self.queueing {
-            queueing.record(seat.asked_at - seat.passage.request_ns);
-        }
-        let switches = (self.rounds - seat.rounds_before).saturating_sub(1);
-        self.tally.forum_switches += switches;
-        self.tally.most_forum_switches = self.tally.most_forum_switches.max(switches);
     }
 
     fn count_holding(&mut self, now: Nanos) {
         if self.inside > 0 {
-            let held = self.window.overlap(self.holding_counted_to, now);
-            self.tally.held_ns += held;
-            self.tally.holding_ns += held as f64 * self.inside as f64;
+            let (held, inside) = (self.window.overlap(self.holding_counted_to, now), self.inside as f64);
+            self.count(self.holding_counted_to.max(self.window.start), |Counter { tally, .. }| {
+                tally.held_ns += held;
+                tally.holding_ns += held as f64 * inside;
+            });
         }
         self.holding_counted_to = self.holding_counted_to.max(now);
     }
@@ -212,12 +237,10 @@ impl Room {
         self.last_exit = now;
         self.seats[process].phase = Phase::Away;
         let passage = Passage { exit_ns: now, ..self.seats[process].passage };
-        if self.window.contains(passage.request_ns) {
-            self.response.record(now - passage.request_ns);
-        }
+        self.count(passage.request_ns, |counter| counter.response.record(now - passage.request_ns));
         let in_timeline = (self.window.start..self.timeline_end).contains(&passage.enter_ns);
-        if in_timeline && self.tally.timeline.len() < TIMELINE_PASSAGES {
-            self.tally.timeline.push(passage);
+        if in_timeline && self.whole.tally.timeline.len() < TIMELINE_PASSAGES {
+            self.whole.tally.timeline.push(passage);
         }
         if let Some(passages) = &mut self.passages {
             passages.push(passage);
@@ -246,22 +269,19 @@ impl Room {
 
     /// The tally, without the network's traffic, and every passage if they were kept.
     pub fn finish(self) -> (Tally, Vec<Passage>) {
-        let span = |whole_run| self.window.duration().unwrap_or(whole_run);
+        let ends = match self.window.end {
+            NEVER => [self.last_exit, self.last_arrival, self.last_entry],
+            end => [end; 3],
+        };
+        let spans = |start: Nanos, next: Nanos| ends.map(|end| end.min(next).saturating_sub(start));
+        let nexts: Vec<Nanos> = self.parts.iter().map(|(start, _)| self.next_part(*start)).collect();
+        let parts = self.parts.into_iter().zip(nexts);
         let mut tally = Tally {
-            span_ns: span(self.last_exit),
-            wait: self.wait.finish(),
-            response: self.response.finish(),
-            sync_delay: self.sync_delay.finish(),
-            arrivals: self.queueing.map(|queueing| Arrivals {
-                offered: self.offered,
-                offered_over_ns: span(self.last_arrival),
-                entered_over_ns: span(self.last_entry),
-                queueing: queueing.finish(),
-            }),
             waits_by_process: self.seats.iter().map(|seat| seat.waits).collect(),
             waits_by_group: (0..).zip(self.waits_by_group).filter(|(_, waits)| waits.0 > 0).collect(),
-            waits_by_role: self.waits_by_role.into_iter().map(|(role, waits)| (role.into(), waits)).collect(),
-            ..self.tally
+            parts: parts.map(|((start, part), next)| part.finish(spans(start, next))).collect(),
+            overload: self.backlog.overload(self.seats.len(), self.entries, self.rounds),
+            ..self.whole.finish(spans(self.window.start, NEVER))
         };
         let mut passages = self.passages.unwrap_or_default();
         passages.sort_by_key(|passage| passage.enter_ns);

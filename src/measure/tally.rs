@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::backlog::Overload;
 use super::samples::Samples;
-use super::statistics::Weighted;
+use super::statistics::Ratio;
 use crate::base::time::Nanos;
 use crate::protocol::{Group, ProcessId};
 
@@ -41,6 +42,18 @@ pub struct Tally {
     pub load: Vec<u64>,
     /// The window's first passages, in order of entry. Only trial 0 keeps them.
     pub timeline: Vec<Passage>,
+    /// A trace once more, in parts with equally many requests. They show how the log varies.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Tally>,
+    /// The worst stretch of a trace in which the backlog grew.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overload: Option<Overload>,
+}
+
+impl Tally {
+    pub fn waits_as(&self, role: &str) -> Ratio {
+        self.waits_by_role.get(role).copied().unwrap_or_default().ratio()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -68,8 +81,8 @@ impl Waits {
         (self.0 > 0).then(|| self.1 / self.0 as f64)
     }
 
-    pub fn weighted(self) -> Option<Weighted> {
-        Weighted::mean_of(self.1, self.0)
+    pub fn ratio(self) -> Ratio {
+        Ratio(self.1, self.0 as f64)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The part of a trial that counts.
 
 use crate::base::time::{NEVER, Nanos};
-use crate::workload::Extent;
+use crate::workload::{Extent, Span};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
@@ -14,7 +14,7 @@ pub struct Window {
 impl Window {
     pub fn of(extent: Extent) -> Self {
         match extent {
-            Extent::Window { warmup, duration } => {
+            Extent::Window(Span { warmup_ns: warmup, duration_ns: duration }) => {
                 Self { start: warmup, end: warmup + duration, cap: warmup + 2 * duration }
             }
             Extent::Requests(_) => Self { start: 0, end: NEVER, cap: NEVER },
@@ -29,10 +29,5 @@ impl Window {
     /// How much of the time from `from` to `to` lies inside.
     pub fn overlap(&self, from: Nanos, to: Nanos) -> Nanos {
         to.min(self.end).saturating_sub(from.max(self.start))
-    }
-
-    /// None if the whole run counts.
-    pub fn duration(&self) -> Option<Nanos> {
-        (self.end != NEVER).then(|| self.end - self.start)
     }
 }

@@ -73,6 +73,10 @@ impl Network {
         &self.tree
     }
 
+    pub fn is_tree(&self) -> bool {
+        self.graph.as_ref().map_or(self.n() <= 2, Graph::is_tree)
+    }
+
     /// The mean delay of each link.
     pub fn mean_delays(&self) -> Vec<f64> {
         match &self.graph {

@@ -83,11 +83,18 @@ impl<'a> Port<'a> {
         }
     }
 
+    /// The messages that have counted, and their hops.
+    pub fn counted(&self) -> [u64; 2] {
+        let hops = |lane: &Lane| lane.counted * self.routes.map_or(1, |routes| routes.hops(lane.to).into());
+        [self.lanes.iter().map(|lane| lane.counted).sum(), self.lanes.iter().map(hops).sum()]
+    }
+
     pub fn add_to(&self, traffic: &mut Traffic) {
+        let [messages, hops] = self.counted();
+        traffic.messages += messages;
+        traffic.hops += hops;
         traffic.load.resize(self.network.n(), 0);
         for lane in &self.lanes {
-            traffic.messages += lane.counted;
-            traffic.hops += lane.counted * self.routes.map_or(1, |routes| routes.hops(lane.to).into());
             traffic.load[lane.to] += lane.counted;
         }
         if let Some(routes) = self.routes {
@@ -131,7 +138,7 @@ mod tests {
 
     #[test]
     fn a_tree_algorithm_reaches_only_its_neighbours() {
-        let network = Network::built_in(Shape::Complete, 7, Law::constant(1), 0);
+        let network = Network::built_in(Shape::Binary, 7, Law::constant(1), 0);
         let mut port = port(&network, 1, Reach::TreeNeighbours);
         assert_eq!(Vec::from_iter((0..8).filter(|to| port.due(*to, 0, true).is_some())), [0, 3, 4]);
     }

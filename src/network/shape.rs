@@ -43,12 +43,12 @@ impl Shape {
         NAMED.iter().find(|(known, _)| *known == name).map(|(_, shape)| Ok(*shape))
     }
 
-    /// Each process's parent. On `complete`, tree algorithms use the binary tree.
+    /// Each process's parent. As on any graph with cycles, the tree of `complete` is that of shortest paths.
     pub fn parents(self, n: usize, seed: u64) -> Vec<Option<ProcessId>> {
         let mut stream = Seed { seed, trial: 0 }.stream(0, Purpose::Shape);
         let mut parent_of = |process: ProcessId| match self {
-            Self::Binary | Self::Complete => (process - 1) / 2,
-            Self::Star => 0,
+            Self::Binary => (process - 1) / 2,
+            Self::Star | Self::Complete => 0,
             Self::Line => process - 1,
             Self::Fork => process.min(n / 2) - 1,
             Self::Kary(children) => (process - 1) / children,

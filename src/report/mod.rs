@@ -22,6 +22,7 @@ pub use layout::{Block, Grid, Style};
 pub use load::{Saved, load};
 pub use save::Destination;
 pub use sweep_tables::claims;
+pub use tables::notes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

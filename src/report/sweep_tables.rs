@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 
 use super::layout::{Block, Grid};
-use super::tables::{ratio, with_interval};
+use super::tables::{notes, ratio, with_interval};
 use crate::base::time::{rounded, three_digits};
 use crate::experiment::{Claim, Dot, Plotted, Results, Row, Summary};
 
@@ -15,7 +15,8 @@ const MARKS_SHOWN: usize = 6;
 const MOST_COLUMNS: usize = 4;
 
 pub fn of(results: &Results, summaries: &[Summary]) -> Vec<Block> {
-    let by_row: HashMap<Row, &Summary> = summaries.iter().map(|summary| (summary.row(), summary)).collect();
+    let by_row: HashMap<Row, &Summary> =
+        summaries.iter().map(|summary| (summary.row.clone(), summary)).collect();
     let mut blocks = Vec::new();
     for (figure, dots) in results.figures().iter().filter(|(_, dots)| !dots.is_empty()) {
         blocks.push(Block::Heading(figure.title.clone()));
@@ -48,8 +49,8 @@ pub fn claims(results: &Results, summaries: &[Summary]) -> Vec<Block> {
     let machines = results.timing_machines().into_iter();
     let machines = machines.map(|machine| format!("Timed on machine {}: {machine}.", machine.id));
     let shortfall = results.shortfall().map(|shortfall| format!("! Partial: {shortfall}."));
-    let lines = marks(summaries).into_iter().chain(machines).chain(shortfall);
-    blocks.extend(lines.chain(["± is a 95% interval over trials.".into()]).map(Block::Paragraph));
+    let lines = notes(summaries).into_iter().chain(marks(summaries)).chain(machines).chain(shortfall);
+    blocks.extend(lines.chain(["± is a 95% interval.".into()]).map(Block::Paragraph));
     blocks
 }
 
@@ -92,7 +93,7 @@ fn table<'a>(columns: &[Plotted], dots: &[&Dot], summary_of: impl Fn(&Row) -> &'
 }
 
 fn marks(summaries: &[Summary]) -> Vec<String> {
-    let settings: Vec<_> = summaries.iter().map(|summary| summary.scenario.values()).collect();
+    let settings: Vec<_> = summaries.iter().map(|summary| summary.row.scenario.values()).collect();
     let all: Vec<_> = summaries
         .iter()
         .zip(&settings)

@@ -1,7 +1,10 @@
 //! The tables that a person reads at a glance.
 
+use indexmap::IndexSet;
+
 use super::layout::{Block, Grid, counted};
 use crate::base::time::{rounded, three_digits};
+use crate::engine::threads::Waiting;
 use crate::experiment::{Results, Summary};
 use crate::measure::{Distribution, Estimate, Measure};
 
@@ -29,7 +32,8 @@ pub fn of(results: &Results, summaries: &[Summary]) -> Vec<Block> {
         blocks.push(Block::Paragraph("! Partial: not all trials were run.".into()));
     }
     blocks.push(Block::Paragraph(
-        "± is a 95% interval over trials; * marks a best that beats all others beyond chance.".into(),
+        "± is a 95% interval; * marks a best that leads beyond chance, by 1% and by the harness's error."
+            .into(),
     ));
     blocks
 }
@@ -43,19 +47,41 @@ fn heading(table: &[Summary], names_machine: bool) -> Vec<Block> {
         title += &format!(" of machine {}", machine.id);
     }
     if let Some(harness) = &table[0].harness {
-        title += &format!(" (waiting: {}, {})", harness.waiting, counted(harness.cores, "core"));
+        let ids: Vec<String> = harness.core_ids.iter().map(ToString::to_string).collect();
+        let named = if harness.waiting == Waiting::Clock && !ids.is_empty() {
+            format!(": cpu {}", ids.join(","))
+        } else {
+            String::new()
+        };
+        title += &format!(" (waiting: {}, {}{named})", harness.waiting, counted(harness.cores, "core"));
     }
     let is_news = |(name, value): &(&str, String)| {
         !matches!((*name, value.as_str()), ("topology" | "n", _) | ("switch-cost", "0"))
     };
-    let options: Vec<String> = scenario
-        .values()
-        .into_iter()
-        .filter(is_news)
-        .map(|(name, value)| format!("{name}={value}"))
-        .collect();
-    let lines = std::iter::once(options.join(" ")).chain(scenario.notes.iter().cloned());
+    let ran = table.iter().filter(|summary| summary.trials > 0);
+    let windows: IndexSet<_> = ran.clone().map(|summary| &summary.scenario).collect();
+    let common = if windows.len() == 1 { windows[0] } else { &table[0].row.scenario };
+    let options: Vec<String> =
+        common.values().into_iter().filter(is_news).map(|(name, value)| format!("{name}={value}")).collect();
+    let window = |Summary { algorithm, scenario, .. }: &Summary| {
+        Some(format!("{algorithm} {} after {}", scenario.duration.as_ref()?, scenario.warmup.as_ref()?))
+    };
+    let windows = (windows.len() > 1)
+        .then(|| format!("windows: {}", Vec::from_iter(ran.filter_map(window)).join(", ")));
+    let lines = std::iter::once(options.join(" ")).chain(windows).chain(notes(table));
     std::iter::once(Block::Heading(title)).chain(lines.map(Block::Paragraph)).collect()
+}
+
+/// What was made of the user's files and network, each remark once.
+pub fn notes(summaries: &[Summary]) -> IndexSet<String> {
+    let of = |summary: &Summary| {
+        let tree = summary
+            .spanning_tree
+            .as_ref()
+            .map(|tree| format!("on {}, tree algorithms run on {tree}", summary.topology));
+        summary.scenario.notes.clone().into_iter().chain(tree)
+    };
+    summaries.iter().flat_map(of).collect()
 }
 
 pub fn name(summary: &Summary) -> String {
@@ -110,7 +136,7 @@ fn figures(table: &[Summary]) -> Grid {
             cell(Measure::Throughput),
             cell(Measure::Wait),
             time(summary.wait_ns.p50),
-            time(summary.wait_ns.p99),
+            with_interval(summary.wait_ns.p99_estimate(), rounded),
             cell(Measure::SyncDelay),
             time(summary.sync_delay_ns.p99),
             cell(Measure::Hops),
@@ -143,7 +169,7 @@ fn open_loop(table: &[Summary]) -> Option<Grid> {
             with_interval(summary.achieved_per_s?, three_digits),
             with_interval(summary.queueing_ns.as_ref()?.estimate(), rounded),
             with_interval(summary.response_ns.estimate(), rounded),
-            time(summary.response_ns.p99),
+            with_interval(summary.response_ns.p99_estimate(), rounded),
         ])
     };
     grid_of(&["open loop", "offered/s", "achieved/s", "behind own process", "response", "p99"], table, row)

@@ -6,6 +6,8 @@ mod trace;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::law::Law;
 use crate::base::time::Nanos;
 pub use choice::Choice;
@@ -21,7 +23,6 @@ pub struct Workload {
     pub hold: Law,
     /// How long the resource takes to load a new round's group.
     pub switch_cost: Nanos,
-    pub extent: Extent,
 }
 
 #[derive(Clone)]
@@ -36,12 +37,23 @@ pub enum Arrivals {
 /// How long a trial lasts, and which part of it counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
-    Window {
-        warmup: Nanos,
-        duration: Nanos,
-    },
+    Window(Span),
     /// Each process makes this many requests, or as many as the trace has. The whole run counts.
     Requests(u64),
+}
+
+/// A window, and the time before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub warmup_ns: Nanos,
+    pub duration_ns: Nanos,
+}
+
+impl Span {
+    /// The last part of the warm-up, which threads run. What comes before it is simulated.
+    pub fn timed_warmup(self) -> Nanos {
+        self.warmup_ns.min(self.duration_ns / 10)
+    }
 }
 
 impl Workload {
@@ -50,6 +62,15 @@ impl Workload {
         match &self.arrivals {
             Arrivals::Trace(trace) if !trace.group_names.is_empty() => trace.group_names.len(),
             _ => self.choice.group_count(self.groups, n),
+        }
+    }
+
+    /// Whether requests will, sooner or later, be for more than one group.
+    pub fn has_rivals(&self, n: usize) -> bool {
+        match self.choice {
+            Choice::ReadWrite(writes) => writes > 0.0 && (writes < 1.0 || n > 1),
+            Choice::Fixed | Choice::Sticky(1.0) => self.groups > 1 && n > 1,
+            Choice::Random | Choice::Zipf(_) | Choice::Sticky(_) => self.groups > 1,
         }
     }
 

@@ -1,8 +1,11 @@
 //! One process's requests. They depend on the seed, the trial and the process, and on nothing
 //! else, so every algorithm and both engines get the same ones.
 
+use rand::RngExt;
+use rand_distr::Exp1;
+
 use super::{Arrivals, Extent, Workload};
-use crate::base::law;
+use crate::base::law::{self, Law};
 use crate::base::random::{Purpose, Seed, Stream};
 use crate::base::time::{Nanos, SECOND};
 use crate::protocol::{Group, ProcessId};
@@ -17,6 +20,7 @@ pub struct Request {
 
 pub struct Requests<'a> {
     workload: &'a Workload,
+    extent: Extent,
     process: ProcessId,
     n: usize,
     made: u64,
@@ -27,9 +31,10 @@ pub struct Requests<'a> {
 }
 
 impl<'a> Requests<'a> {
-    pub fn new(workload: &'a Workload, process: ProcessId, n: usize, seed: Seed) -> Self {
+    pub fn new(workload: &'a Workload, extent: Extent, process: ProcessId, n: usize, seed: Seed) -> Self {
         Self {
             workload,
+            extent,
             process,
             n,
             made: 0,
@@ -39,6 +44,27 @@ impl<'a> Requests<'a> {
             holds: seed.stream(process, Purpose::Hold),
         }
     }
+
+    /// A window looks at the long run, in which processes are not in step. So each is somewhere in
+    /// its first thought: from a common start, constant thoughts take thousands of turns to part.
+    fn thought(&mut self, law: &Law) -> Nanos {
+        match self.extent {
+            Extent::Window(_) if self.made == 0 && self.n > 1 => law.draw_remainder(&mut self.arrivals),
+            _ => law.draw(&mut self.arrivals),
+        }
+    }
+
+    fn arrival(&mut self, per_second: f64) -> Nanos {
+        let (last, n) = (self.last.map_or(0, |last| last.time), self.n as f64);
+        let Extent::Requests(requests) = self.extent else {
+            return last.saturating_add(law::exponential(n * SECOND as f64 / per_second, &mut self.arrivals));
+        };
+        // Poisson arrivals of a known number lie uniformly over their time. That time is the same
+        // for all, or the rate would fall as one process after another ran out of requests.
+        let end = (n * requests as f64 + 1.0) * SECOND as f64 / per_second;
+        let share = -(-self.arrivals.sample::<f64, _>(Exp1) / (requests - self.made) as f64).exp_m1();
+        last.saturating_add((share * (end - last as f64)) as Nanos)
+    }
 }
 
 impl Iterator for Requests<'_> {
@@ -46,15 +72,12 @@ impl Iterator for Requests<'_> {
 
     fn next(&mut self) -> Option<Request> {
         let workload = self.workload;
-        if workload.extent == Extent::Requests(self.made) {
+        if self.extent == Extent::Requests(self.made) {
             return None;
         }
         let (time, group, hold) = match &workload.arrivals {
-            Arrivals::Think(law) => (law.draw(&mut self.arrivals), None, None),
-            Arrivals::Rate(per_second) => {
-                let gap = law::exponential(self.n as f64 * SECOND as f64 / per_second, &mut self.arrivals);
-                (gap.saturating_add(self.last.map_or(0, |last| last.time)), None, None)
-            }
+            Arrivals::Think(law) => (self.thought(law), None, None),
+            Arrivals::Rate(per_second) => (self.arrival(*per_second), None, None),
             Arrivals::Trace(trace) => {
                 let recorded = trace.by_process[self.process].get(self.made as usize)?;
                 let group = (!trace.group_names.is_empty()).then_some(recorded.group);

@@ -38,6 +38,8 @@ fn a_bad_option_gets_one_line_with_the_way_out() {
         ("--n 2001 --engine sim", "--algorithm optimal"),
         ("--n 200001 --engine sim --algorithm optimal", "from 1 to 200000"),
         ("--time-scale 1000", "--engine sim"),
+        ("--engine sim --time-scale 2", "leave --time-scale out"),
+        ("--engine sim --waiting park", "leave --waiting out"),
         ("--engine sim --hold 9years --requests 100", "fewer requests"),
     ] {
         let message = refusal(&mut folder.gme_bench(line));
@@ -120,6 +122,47 @@ fn a_row_that_no_machine_can_keep_up_with_is_marked() {
         "--algorithm ra1 --delay 1ns --hold 1ns --think 1ns --requests 5 --trials 2 --waiting park",
     ));
     assert!(table.contains("ra1 !") && table.contains("did not keep up"), "{table}");
+}
+
+/// Stops the run for longer than a stall may last, several times, so that one falls into a trial.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_suspended_run_is_noticed_under_either_way_of_waiting() {
+    for waiting in ["clock", "park"] {
+        let script = "\"$0\" --algorithm gamma --n 3 --think 20ms --requests 20 --trials 1 --format json --waiting $1 &
+            while kill -STOP $! 2>/dev/null; do sleep 0.15; kill -CONT $!; sleep 0.15; done; wait $!";
+        let mut shell = assert_cmd::Command::new("bash");
+        let printed = stdout(shell.args(["-c", script, env!("CARGO_BIN_EXE_gme-bench"), waiting]));
+        let row = &serde_json::from_str::<serde_json::Value>(&printed).unwrap()["results"][0];
+        assert_eq!((&row["harness"]["reruns"], &row["marks"][0]["kind"]), (&2.into(), &"disturbed".into()));
+    }
+}
+
+#[test]
+fn a_complete_network_has_one_tree_however_it_is_given_and_the_output_names_it() {
+    let links: String = (0..5).flat_map(|a| (a + 1..5).map(move |b| format!("{a},{b}\n"))).collect();
+    let folder = Folder::new().with("all.csv", links);
+    let line = format!("{QUICK} --algorithm adaptive --n 5 --topology complete,all.csv");
+    let rows = &json(&mut folder.gme_bench(&line))["results"];
+    assert_eq!(rows[0]["wait_ns"], rows[1]["wait_ns"]);
+    assert_eq!(stdout(&mut folder.gme_bench(&line)).matches("run on the star from process 0").count(), 2);
+}
+
+#[test]
+fn notes_reach_the_user_in_every_command_and_format() {
+    let plan = "engine = 'sim'\nalgorithm = 'ra1'\ntopology = 'sites.csv'\nrequests = 2\ngroups = [2, 3]";
+    let folder = Folder::new().with("plan.toml", plan);
+    for command in [&format!("{QUICK} --topology sites.csv"), "sweep plan.toml --out out", "report out"] {
+        for format in ["table", "markdown", "csv", "json"] {
+            let output = folder.gme_bench(&format!("{command} --format {format}")).output().unwrap();
+            let shown = if ["csv", "json"].contains(&format) { output.stderr } else { output.stdout };
+            assert!(
+                String::from_utf8_lossy(&shown).contains("6 processes and 5 links"),
+                "{command} {format}"
+            );
+        }
+    }
+    assert!(folder.read("out/report.html").contains("6 processes and 5 links"));
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn a_window_counts_only_what_falls_inside_it() {
 fn a_request_after_the_last_exit_has_no_synchronization_delay() {
     let result =
         &json(&mut gme_bench("--engine sim --algorithm ra1 --n 1 --think 1ms --requests 50"))["results"][0];
-    let nothing = json!({"count": 0, "mean": null, "ci95": null, "p50": null, "p90": null, "p99": null, "p999": null, "max": null});
+    let nothing = json!({"count": 0, "mean": null, "ci95": null, "p50": null, "p90": null, "p99": null, "p99_ci95": null, "p999": null, "max": null});
     assert_eq!(result["sync_delay_ns"], nothing);
     assert_eq!(result["bytes_per_message"], json!({"mean": null, "ci95": null}));
 }
@@ -154,16 +154,4 @@ fn the_default_window_gives_the_throughput_of_one_a_hundred_times_longer() {
         assert!((ratio - 1.0).abs() < 0.03, "{}: {ratio}", short.algorithm);
         assert_eq!(short.marks, []);
     }
-}
-
-#[test]
-fn a_best_is_marked_only_where_it_is_beyond_chance() {
-    let best = |algorithms: &str| {
-        let document = json(&mut gme_bench(&format!("--engine sim --requests 30 --algorithm {algorithms}")));
-        [0, 1].map(|row| {
-            document["results"][row]["best"].as_array().unwrap().contains(&"throughput_per_s".into())
-        })
-    };
-    assert_eq!(best("ra1,ra2"), [false, true]);
-    assert_eq!(best("ra2,ra2:1"), [false, false]);
 }

@@ -65,8 +65,8 @@ fn damaged_results_are_refused_and_left_as_they_are() {
         (whole.replace("\"entries\":180", "\"entries\":181"), "checksum"),
         (format!("{astray:#}"), "damaged"),
         (
-            "{\"format_version\": 2, \"records\": 0}".into(),
-            "format 2, and this gme-bench reads up to 1; upgrade",
+            "{\"format_version\": 3, \"records\": 0}".into(),
+            "format 3, and this gme-bench reads up to 2; upgrade",
         ),
     ] {
         fs::write(folder.path("out/results.json"), &text).unwrap();

@@ -227,6 +227,19 @@ fn a_plans_text_stays_text() {
 }
 
 #[test]
+fn an_option_is_refused_only_if_no_scenario_of_the_plan_has_a_use_for_it() {
+    let plan =
+        "engine = 'sim'\nalgorithm = 'ra2'\nrequests = 1\ndelay = ['1ms', '10ms']\ntopology = ['own.csv'";
+    let folder = Folder::new().with("own.csv", "a,b,4ms").with("void.toml", format!("{plan}]"));
+    let line = refusal(&mut folder.gme_bench("sweep void.toml"));
+    assert!(line.contains("line 4: delay '1ms': every link has a delay of its own"), "{line}");
+    let folder = folder.with("used.toml", format!("{plan}, 'star']")).with("timed.toml", TIMED);
+    folder.gme_bench("sweep used.toml").assert().success();
+    folder.gme_bench("sweep timed.toml --engine sim").assert().success();
+    assert!(refusal(&mut folder.gme_bench("sweep used.toml --time-scale 2")).contains("virtual time"));
+}
+
+#[test]
 fn an_empty_plan_is_refused() {
     let folder = Folder::new().with("plan.toml", "# nothing yet\n");
     assert!(refusal(&mut folder.gme_bench("sweep plan.toml")).contains("plan.toml: the plan is empty"));

@@ -3,7 +3,7 @@
 mod agenda;
 
 use super::fault::{FaultKind, Halt, catch_panic};
-use super::philosopher::Stage;
+use super::philosopher::{Philosopher, Stage};
 use super::trial::{Outcome, Trial};
 use super::venue::Venue;
 use crate::base::interrupt;
@@ -52,10 +52,41 @@ impl<M> Stage<M> for World<M> {
 
 pub fn run<P: Protocol>(trial: &Trial, build: &dyn Fn(Site) -> P) -> Result<Outcome, Box<Halt>> {
     let mut philosophers = trial.philosophers(build)?;
+    let world = simulate(trial, &mut philosophers, None)?;
+    let now = world.now();
+    Trial::conclude(world.venue.room, &mut philosophers, now)
+}
+
+/// By process and in order: when each event is due, and the sender and message unless it is a timer.
+pub type Pending<M> = Vec<Vec<(Nanos, Option<(ProcessId, M)>)>>;
+
+/// Simulates the time before `end`, for another engine to go on from there.
+pub(super) fn run_until<P: Protocol>(
+    trial: &Trial,
+    philosophers: &mut [Philosopher<P>],
+    end: Nanos,
+) -> Result<(Venue, Pending<P::Message>), Box<Halt>> {
+    let World { mut agenda, venue } = simulate(trial, philosophers, Some(end))?;
+    let mut pending = vec![Vec::new(); philosophers.len()];
+    while let Some(Event { to, from, message }) = agenda.pop() {
+        pending[to as ProcessId].push((agenda.now(), message.map(|message| (from as ProcessId, message))));
+    }
+    Ok((venue, pending))
+}
+
+fn simulate<P: Protocol>(
+    trial: &Trial,
+    philosophers: &mut [Philosopher<P>],
+    end: Option<Nanos>,
+) -> Result<World<P::Message>, Box<Halt>> {
     let mut world = World { agenda: Agenda::new(), venue: trial.venue() };
     let mut out = Outbox::new();
     let mut acting = 0;
-    for philosopher in &mut philosophers {
+    // The end is a timer for nobody, so that no other event pays for a look at the time.
+    if let Some(end) = end {
+        world.set_timer(philosophers.len(), end);
+    }
+    for philosopher in philosophers.iter_mut() {
         philosopher.start(&mut world);
     }
     let drained = catch_panic(|| {
@@ -64,15 +95,17 @@ pub fn run<P: Protocol>(trial: &Trial, build: &dyn Fn(Site) -> P) -> Result<Outc
                 let Some(Event { to, from, message }) = world.agenda.pop() else { return Ok(()) };
                 acting = to as ProcessId;
                 if philosophers.len() > CACHED_PHILOSOPHERS
-                    && let Some(next) = world.agenda.glimpse()
+                    && let Some(next) =
+                        world.agenda.glimpse().and_then(|next| philosophers.get(next.to as ProcessId))
                 {
-                    prefetch(&philosophers[next.to as ProcessId]);
+                    prefetch(next);
                 }
+                let Some(philosopher) = philosophers.get_mut(acting) else { return Ok(()) };
                 match message {
                     Some(message) => {
-                        philosophers[acting].on_message(from as ProcessId, message, &mut world, &mut out)?
+                        philosopher.on_message(from as ProcessId, message, &mut world, &mut out)?
                     }
-                    None => philosophers[acting].on_timer(&mut world, &mut out)?,
+                    None => philosopher.on_timer(&mut world, &mut out)?,
                 }
             }
         }
@@ -81,7 +114,7 @@ pub fn run<P: Protocol>(trial: &Trial, build: &dyn Fn(Site) -> P) -> Result<Outc
     let now = world.now();
     drained
         .map_err(|text| philosophers[acting].fault(FaultKind::Panic, now, format!("panicked: {text}")))??;
-    Trial::conclude(world.venue.room, &philosophers, now)
+    Ok(world)
 }
 
 /// Has the processor fetch a value from memory while it works on something else.

@@ -1,25 +1,28 @@
 //! Choosing how threads wait, and on which cores, for the machine as it is now.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::fmt;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::core::Core;
 use super::system;
-use crate::base::time::Nanos;
 
 /// Longer than a container's usual quota period, so that throttling shows.
 const PROBE: Duration = Duration::from_millis(120);
 /// A longer pause between two readings of the clock means that the thread was off its core.
 const PREEMPTED: Duration = Duration::from_micros(100);
 /// A core is free if a thread that wants all of it loses less than this share.
-pub const FREE_CORE_LOSS: f64 = 0.1;
+const FREE_CORE_LOSS: f64 = 0.1;
 /// Beyond this many events a second, those of one core begin to queue behind each other.
 const EVENTS_PER_CORE: f64 = 100_000.0;
 /// Events come in waves as wide as the network, whatever their mean rate.
 const PHILOSOPHERS_PER_CORE: f64 = 64.0;
 const MOST_CORES: usize = 16;
+const MOST_PROBES: usize = 8;
 
 /// How threads wait for their next event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,7 +53,8 @@ impl Pace {
     /// threads have to keep up with; it is None if events take no time, and so cannot be late.
     pub fn calibrate(wanted: Option<Waiting>, n: usize, events_per_s: Option<f64>, speed: f64) -> Self {
         let allowed = system::allowed_cores();
-        let park = Self { waiting: Waiting::Park, cores: allowed.clone(), speed };
+        let park =
+            Self { waiting: Waiting::Park, cores: allowed.iter().map(|core| core.id).collect(), speed };
         if wanted == Some(Waiting::Park) {
             return park;
         }
@@ -59,85 +63,81 @@ impl Pace {
         let load = events_per_s
             .map_or(0.0, |rate| f64::max(rate / EVENTS_PER_CORE, n as f64 / PHILOSOPHERS_PER_CORE));
         let needed = (load.ceil() as usize).clamp(1, most);
-        // From the last, because the first core tends to take the interrupts.
-        let candidates: Vec<usize> = allowed.into_iter().rev().collect();
-        let mut losses = Vec::new();
-        for batch in candidates.chunks(needed).take(4) {
-            losses.extend(probe(batch));
-            if losses.iter().filter(|(loss, _)| *loss < FREE_CORE_LOSS).count() >= needed {
+        let mut probes = Vec::new();
+        for batch in candidates(allowed).chunks(needed).take(MOST_PROBES) {
+            probes.extend(probe(batch));
+            if probes.iter().filter(|probe| probe.is_free() && !probe.is_shared).count() >= needed {
                 break;
             }
         }
-        losses.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let free = losses.iter().filter(|(loss, _)| *loss < FREE_CORE_LOSS).count();
+        let free = probes.iter().filter(|probe| probe.is_free()).count();
         if free == 0 && wanted.is_none() {
             return park;
         }
-        let cores = losses.into_iter().take(free.clamp(1, needed)).map(|(_, core)| core).collect();
+        // The sort is stable, so among the free cores the fastest stay first.
+        probes.sort_by_key(|probe| ((probe.loss / FREE_CORE_LOSS) as u32, probe.is_shared));
+        let cores = probes.into_iter().take(free.clamp(1, needed)).map(|probe| probe.core).collect();
         Self { waiting: Waiting::Clock, cores, speed }
     }
 }
 
-/// For each core, the share of the time that a spinning thread lost there.
-fn probe(cores: &[usize]) -> Vec<(f64, usize)> {
-    let spin_on = |core| {
-        system::pin_to(core);
-        let start = Instant::now();
+/// One hardware thread of each physical core, the fastest first. Among equals the last goes first,
+/// because the first tends to take the interrupts.
+fn candidates(mut cores: Vec<Core>) -> Vec<Core> {
+    cores.sort_by_key(|core| Reverse((core.speed, core.id)));
+    let mut taken = HashSet::new();
+    cores
+        .retain(|core| !core.siblings.iter().any(|sibling| taken.contains(sibling)) && taken.insert(core.id));
+    cores
+}
+
+struct Probe {
+    core: usize,
+    /// The share of the time that a spinning thread lost there.
+    loss: f64,
+    /// Another hardware thread of its physical core was busy.
+    is_shared: bool,
+}
+
+impl Probe {
+    fn is_free(&self) -> bool {
+        self.loss < FREE_CORE_LOSS
+    }
+}
+
+fn probe(cores: &[Core]) -> Vec<Probe> {
+    let spin_on = |Core { id, siblings, .. }: &Core| {
+        system::pin_to(*id);
+        let (idle, start) = (system::idle_time(siblings), Instant::now());
         let (mut last, mut lost) = (start, Duration::ZERO);
         while last - start < PROBE {
             let pause = last.elapsed();
             last += pause;
             lost += if pause > PREEMPTED { pause } else { Duration::ZERO };
         }
-        (lost.div_duration_f64(last - start), core)
+        let idle = system::idle_time(siblings).zip(idle).map(|(now, then)| now.saturating_sub(then));
+        let is_shared =
+            idle.is_some_and(|idle| Duration::from_nanos(idle) < PROBE / 2 * siblings.len() as u32);
+        Probe { core: *id, loss: lost.div_duration_f64(last - start), is_shared }
     };
     thread::scope(|scope| {
-        let spawn = |core: &usize| {
-            (
-                thread::Builder::new().spawn_scoped(scope, {
-                    let core = *core;
-                    move || spin_on(core)
-                }),
-                *core,
-            )
-        };
-        let probes: Vec<_> = cores.iter().map(spawn).collect();
-        probes
-            .into_iter()
-            .map(|(probe, core)| probe.ok().and_then(|probe| probe.join().ok()).unwrap_or((1.0, core)))
-            .collect()
+        let spawn = |core| thread::Builder::new().spawn_scoped(scope, move || spin_on(core)).ok();
+        let threads: Vec<_> = cores.iter().map(spawn).collect();
+        let refused = |core: &Core| Probe { core: core.id, loss: 1.0, is_shared: true };
+        let probes = threads.into_iter().map(|thread| thread?.join().ok());
+        probes.zip(cores).map(|(probe, core)| probe.unwrap_or_else(|| refused(core))).collect()
     })
 }
 
-/// Measures who used the cores during a trial.
-pub struct Meter<'a> {
-    pace: &'a Pace,
-    idle: Option<Nanos>,
-    cpu: Option<Nanos>,
-    started: Instant,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-pub struct Usage {
-    pub wall_ns: Nanos,
-    pub cpu_ns: Option<Nanos>,
-    pub outside_ns: Option<Nanos>,
-}
-
-impl<'a> Meter<'a> {
-    pub fn start(pace: &'a Pace) -> Self {
-        Self { pace, idle: system::idle_time(&pace.cores), cpu: system::cpu_time(), started: Instant::now() }
-    }
-
-    pub fn stop(self) -> Usage {
-        let wall_ns = self.started.elapsed().as_nanos() as Nanos;
-        let since = |now: Option<Nanos>, then: Option<Nanos>| Some(now?.saturating_sub(then?));
-        let cpu_ns = since(system::cpu_time(), self.cpu);
-        let idle_ns = since(system::idle_time(&self.pace.cores), self.idle);
-        let available = wall_ns * self.pace.cores.len() as Nanos;
-        Usage {
-            wall_ns,
-            cpu_ns,
-            outside_ns: cpu_ns.zip(idle_ns).map(|(cpu, idle)| available.saturating_sub(cpu + idle)),
-        }
+    #[test]
+    fn the_fastest_cores_come_first_and_each_physical_one_once() {
+        // Two fast cores with two hardware threads each, and then two slow ones.
+        let cores = [(5, vec![1]), (5, vec![0]), (5, vec![3]), (5, vec![2]), (3, vec![]), (3, vec![])];
+        let cores = cores.into_iter().enumerate().map(|(id, (speed, siblings))| Core { id, speed, siblings });
+        assert!(candidates(cores.collect()).iter().map(|core| core.id).eq([3, 1, 5, 4]));
     }
 }

@@ -8,12 +8,14 @@ use crate::base::time::{Nanos, SECOND};
 /// Gives the scenario's time, which under `--time-scale` runs faster than the wall's.
 pub struct Clock {
     zero: OnceLock<Instant>,
+    /// The scenario's time at `zero`.
+    start: Nanos,
     speed: f64,
 }
 
 impl Clock {
-    pub fn new(speed: f64) -> Self {
-        Self { zero: OnceLock::new(), speed }
+    pub fn new(start: Nanos, speed: f64) -> Self {
+        Self { zero: OnceLock::new(), start, speed }
     }
 
     pub fn start_in(&self, delay: Duration) {
@@ -24,17 +26,17 @@ impl Clock {
         self.zero.get().is_some()
     }
 
-    /// None before time 0.
+    /// None before the start.
     #[inline]
     fn read(&self) -> Option<Nanos> {
         let elapsed = Instant::now().checked_duration_since(*self.zero.get()?)?;
         let wall = elapsed.as_secs() * SECOND + Nanos::from(elapsed.subsec_nanos());
-        Some(if self.speed == 1.0 { wall } else { (wall as f64 * self.speed) as Nanos })
+        Some(self.start + if self.speed == 1.0 { wall } else { (wall as f64 * self.speed) as Nanos })
     }
 
     #[inline]
     pub fn now(&self) -> Nanos {
-        self.read().unwrap_or(0)
+        self.read().unwrap_or(self.start)
     }
 
     #[inline]
@@ -44,7 +46,8 @@ impl Clock {
 
     /// The wall-clock time from now until `time`. None if that is too far off to reckon with.
     pub fn until(&self, time: Nanos) -> Option<Duration> {
-        let then = self.zero.get()?.checked_add(Duration::from_nanos((time as f64 / self.speed) as Nanos))?;
+        let wall = time.saturating_sub(self.start) as f64 / self.speed;
+        let then = self.zero.get()?.checked_add(Duration::from_nanos(wall as Nanos))?;
         Some(then.saturating_duration_since(Instant::now()))
     }
 

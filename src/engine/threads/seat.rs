@@ -47,15 +47,24 @@ impl<'a, M> Seat<'a, M> {
         shared: &'a Shared,
         inbox: &'a Receiver<Letter<M>>,
         inboxes: &'a [Sender<Letter<M>>],
+        pending: Vec<(Nanos, Option<(ProcessId, M)>)>,
     ) -> Self {
         let lateness = Vec::with_capacity(LATENESS_BATCH);
-        Self { id, shared, inbox, inboxes, held: VecDeque::new(), timer: None, credit: 1, lateness }
+        let mut seat =
+            Self { id, shared, inbox, inboxes, held: VecDeque::new(), timer: None, credit: 1, lateness };
+        for (due, event) in pending {
+            seat.count_new_event();
+            match event {
+                Some((from, message)) => seat.held.push_back(Letter { due, from, message }),
+                None => seat.timer = Some(due),
+            }
+        }
+        seat
     }
 
     pub fn live<P: Protocol<Message = M>>(mut self, philosopher: &mut Philosopher<P>, seated: WaitGroup) {
         let Shared { crew, alarms, .. } = self.shared;
         alarms.prepare_thread(self.id);
-        philosopher.start(&mut self);
         self.prepare_to_wait();
         drop(seated);
         while !crew.clock.is_started() {

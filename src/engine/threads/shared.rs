@@ -81,11 +81,11 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn new(trial: &Trial, pace: &Pace) -> Self {
+    pub fn new(trial: &Trial, venue: Venue, start: Nanos, pace: &Pace) -> Self {
         let n = trial.network.n();
         Self {
             crew: Crew {
-                clock: Clock::new(pace.speed),
+                clock: Clock::new(start, pace.speed),
                 threads: OnceLock::new(),
                 stopped: AtomicBool::new(false),
             },
@@ -94,15 +94,19 @@ impl Shared {
                 Waiting::Park => Box::new(Parking::new(n)),
             },
             window: trial.window(),
-            venue: Mutex::new(trial.venue()).into(),
-            errors: Mutex::new(Errors { lateness: Recorder::new(), hold_overshoot: Recorder::new() }).into(),
+            venue: Mutex::new(venue).into(),
+            errors: Mutex::new(Errors {
+                lateness: Recorder::with_histogram(),
+                hold_overshoot: Recorder::with_histogram(),
+            })
+            .into(),
             outstanding: AtomicU64::new(n as u64).into(),
             ending: Mutex::new(None),
             ended: Condvar::new(),
         }
     }
 
-    /// Sets time 0 far enough ahead for every thread to be waiting for it.
+    /// Sets the start far enough ahead for every thread to be waiting for it.
     pub fn start(&self, threads: Vec<Thread>) {
         let lead = Duration::from_micros(500 + 20 * threads.len() as u64);
         self.crew.threads.get_or_init(|| threads);

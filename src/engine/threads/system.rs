@@ -5,15 +5,40 @@ use std::num::NonZeroU64;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity, set_current_timer_slack};
 use rustix::time::{ClockId, clock_gettime};
 
+use super::core::Core;
 use crate::base::time::{MICROSECOND, Nanos, SECOND};
 
-/// The shortest slice that Linux grants.
+/// The shortest slice that Linux grants, from 6.12 on. Earlier ones ignore it.
 const SHORT_SLICE: Nanos = 100 * MICROSECOND;
 
 /// The cores in the affinity mask that this program was given.
-pub fn allowed_cores() -> Vec<usize> {
+pub fn allowed_cores() -> Vec<Core> {
     let mask = sched_getaffinity(None).ok();
-    mask.map_or(vec![0], |mask| (0..CpuSet::MAX_CPU).filter(|core| mask.is_set(*core)).collect())
+    let is_allowed = |core: &usize| mask.map_or(*core == 0, |mask| mask.is_set(*core));
+    (0..CpuSet::MAX_CPU).filter(is_allowed).map(describe_core).collect()
+}
+
+fn describe_core(id: usize) -> Core {
+    let read = |name| std::fs::read_to_string(format!("/sys/devices/system/cpu/cpu{id}/{name}")).ok();
+    let number = |name| read(name)?.trim().parse::<u64>().ok();
+    // A list such as `0-1` or `0,64`.
+    let siblings = read("topology/thread_siblings_list").unwrap_or_default();
+    let range = |text: &str| {
+        let (first, last) = text.split_once('-').unwrap_or((text, text));
+        Some(first.parse::<usize>().ok()?..=last.parse().ok()?)
+    };
+    Core {
+        id,
+        // Some processors give all cores one capacity, and only the clock rate tells them apart.
+        speed: number("cpu_capacity").unwrap_or(1) * number("cpufreq/cpuinfo_max_freq").unwrap_or(1),
+        siblings: siblings
+            .trim()
+            .split(',')
+            .filter_map(range)
+            .flatten()
+            .filter(|other| *other != id)
+            .collect(),
+    }
 }
 
 pub fn pin_to(core: usize) {
@@ -33,8 +58,13 @@ pub fn wake_promptly() {
     set_scheduling(libc::SCHED_OTHER, SHORT_SLICE);
 }
 
+/// A policy that the user has chosen, as with `chrt`, stays.
 #[allow(unsafe_code, reason = "no safe wrapper has sched_setattr")]
 fn set_scheduling(policy: libc::c_int, slice: Nanos) {
+    // SAFETY: the call takes no pointer, and only reads this thread's policy.
+    if unsafe { libc::sched_getscheduler(0) } != libc::SCHED_OTHER {
+        return;
+    }
     let attributes = libc::sched_attr {
         size: size_of::<libc::sched_attr>() as u32,
         sched_policy: policy as u32,

@@ -1,9 +1,11 @@
 //! Outside Linux, threads run without pinning or tuning, and outside load goes unmeasured.
 
+use super::core::Core;
 use crate::base::time::Nanos;
 
-pub fn allowed_cores() -> Vec<usize> {
-    (0..std::thread::available_parallelism().map_or(1, usize::from)).collect()
+pub fn allowed_cores() -> Vec<Core> {
+    let count = std::thread::available_parallelism().map_or(1, usize::from);
+    (0..count).map(|id| Core { id, speed: 1, siblings: Vec::new() }).collect()
 }
 
 pub fn pin_to(_: usize) {}

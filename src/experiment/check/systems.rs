@@ -11,7 +11,6 @@ use crate::base::law::Law;
 use crate::base::random::{Purpose, Seed, Stream};
 use crate::engine::check::{Setting, pick};
 use crate::experiment::options::{Options, within};
-use crate::experiment::record::Engine;
 use crate::experiment::scenario::Scenario;
 use crate::network::{Network, Shape};
 
@@ -56,7 +55,7 @@ impl Systems {
             seed: options.value("seed", within(0..=u64::MAX))?,
         };
         if options.given("topology").is_some() {
-            for Scenario { network, setup, .. } in Scenario::all_of(options, Engine::Sim)? {
+            for Scenario { network, setup, .. } in Scenario::all_of(options)? {
                 if network.n() > MOST_PROCESSES {
                     return Err(options.error(
                         "topology",

@@ -1,6 +1,6 @@
 //! Turns options into networks and workloads, checked once before anything runs.
 
-mod extent;
+mod length;
 mod topology;
 
 use std::path::Path;
@@ -9,48 +9,49 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::options::{Options, within};
-use super::record::{Engine, Names};
+use super::record::Names;
 use super::setup::Setup;
 use crate::base::error::Result;
 use crate::base::{limits, time};
 use crate::network::Network;
-use crate::workload::{Arrivals, Choice, ColumnMap, Extent, Log, Moment, Stretch, Workload};
+use crate::workload::{Arrivals, Choice, ColumnMap, Log, Moment, Stretch, Workload};
+pub use length::Length;
 use topology::Topology;
 
 pub struct Scenario {
     pub network: Network,
     pub workload: Workload,
+    pub length: Length,
     pub setup: Setup,
     pub names: Arc<Names>,
 }
 
 impl Scenario {
     /// A scenario for each topology of the list.
-    pub fn all_of(options: &Options, engine: Engine) -> Result<Vec<Self>> {
+    pub fn all_of(options: &Options) -> Result<Vec<Self>> {
         let sources = topology::sources(options)?;
         let log = read_log(options)?;
         let scenario =
-            |source| Self::new(options, Topology::new(options, source, log.as_ref())?, log.as_ref(), engine);
+            |source| Self::new(options, Topology::new(options, source, log.as_ref())?, log.as_ref());
         sources.iter().map(scenario).collect()
     }
 
-    fn new(options: &Options, topology: Topology, log: Option<&Log>, engine: Engine) -> Result<Self> {
-        let mut workload = Workload {
+    fn new(options: &Options, topology: Topology, log: Option<&Log>) -> Result<Self> {
+        let workload = Workload {
             arrivals: arrivals(options, &topology, log)?,
             choice: options.value("choice", str::parse)?,
             groups: options.value("groups", within(1..=limits::GROUPS))?,
             hold: options.value("hold", str::parse)?,
             switch_cost: options.value("switch-cost", time::parse)?,
-            extent: Extent::Requests(0),
         };
-        workload.extent = extent::of(options, &topology.network, &workload, engine)?;
-        let setup = describe(options, &topology, &workload, log)?;
+        let length = length::of(options, topology.network.n(), &workload)?;
+        let setup = describe(options, &topology, &workload, length, log)?;
         let mut names = Names { processes: topology.names, groups: Vec::new() };
         names.groups = match &workload.arrivals {
             Arrivals::Trace(trace) if !trace.group_names.is_empty() => trace.group_names.clone(),
             _ => workload.choice.group_names((0..setup.n).map(|process| names.process(process))),
         };
-        Ok(Self { network: topology.network, workload, setup, names: Arc::new(names) })
+        Ok(Self { network: topology.network, workload, length, setup, names: Arc::new(names) })
     }
 }
 
@@ -76,7 +77,13 @@ fn arrivals(options: &Options, topology: &Topology, log: Option<&Log>) -> Result
 }
 
 /// States the options that have an effect, and refuses given ones that have none.
-fn describe(options: &Options, topology: &Topology, workload: &Workload, log: Option<&Log>) -> Result<Setup> {
+fn describe(
+    options: &Options,
+    topology: &Topology,
+    workload: &Workload,
+    length: Length,
+    log: Option<&Log>,
+) -> Result<Setup> {
     let n = topology.network.n();
     let given = |name| options.given(name).map(String::from);
     let mut setup = Setup {
@@ -96,11 +103,11 @@ fn describe(options: &Options, topology: &Topology, workload: &Workload, log: Op
         notes: topology.notes.iter().chain(log.iter().flat_map(|log| &log.notes)).cloned().collect(),
         ..Setup::default()
     };
-    match (&workload.arrivals, workload.extent) {
+    match (&workload.arrivals, length) {
         (Arrivals::Trace(_), _) => {}
-        (_, Extent::Requests(requests)) => setup.requests = Some(requests),
-        (_, Extent::Window { warmup, duration }) => {
-            [setup.warmup, setup.duration] = [warmup, duration].map(|time| Some(time::exact(time)))
+        (_, Length::Requests(requests)) => setup.requests = Some(requests),
+        (_, Length::Window { warmup, duration }) => {
+            [setup.warmup, setup.duration] = [warmup, duration].map(|time| time.map(time::exact))
         }
     }
     match &workload.arrivals {

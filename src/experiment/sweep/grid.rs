@@ -53,7 +53,7 @@ impl Recipe {
 
     /// Its scenario keeps paths as the plan writes them, so it is the same from any working folder.
     pub fn comparison(&self, catalog: &Catalog) -> Result<Comparison> {
-        let mut comparison = Comparison::new(&self.with_full_paths()?, catalog)?;
+        let mut comparison = Comparison::of_grid(&self.with_full_paths()?, catalog)?;
         let setup = &mut comparison.scenarios[0].setup;
         for (key, path) in self.paths() {
             let full = self.folder.join(path).display().to_string();
@@ -67,6 +67,8 @@ impl Recipe {
     }
 }
 
+/// For each option of a plan, by its line: its refusal, while no scenario has had a use for it.
+type Uses = IndexMap<(Option<u64>, &'static str), Option<Error>>;
 type Tasks = IndexMap<(Engine, Setup), (Task, Recipe)>;
 
 impl Sweep {
@@ -74,15 +76,17 @@ impl Sweep {
         let (mut outline, mut tasks) = (Outline::default(), Tasks::new());
         for plan in plans {
             outline.plans.push(plan.text.clone());
+            let mut uses = Uses::new();
             for section in &plan.sections {
                 let grid = Grid { plan, section, catalog };
-                let figure = grid.figure(&outline.figures, &mut tasks)?;
+                let figure = grid.figure(&outline.figures, &mut tasks, &mut uses)?;
                 outline.figures.push(figure);
                 for name in section.values("claims") {
                     let paper = name.parse().map_err(|cause| plan.error(section, "claims", cause))?;
                     outline.claims.extend(Some(paper).filter(|paper| !outline.claims.contains(paper)));
                 }
             }
+            uses.into_values().flatten().next().map_or(Ok(()), Err)?;
         }
         let recipes;
         (outline.tasks, recipes) = tasks.into_values().unzip();
@@ -105,7 +109,8 @@ fn probe(algorithm: &str, catalog: &Catalog) -> Result<String> {
     let options = Options::new().with("algorithm", algorithm)?;
     let options = PROBE.into_iter().try_fold(options, |options, (key, value)| options.with(key, value))?;
     let comparison = Comparison::new(&options, catalog)?;
-    let tally = comparison.simulate(comparison.jobs()[0]).ok().map(|record| record.tally);
+    let record = comparison.jobs(|_, _| true).and_then(|jobs| comparison.simulate(&jobs[0]));
+    let tally = record.ok().map(|record| record.tally);
     let sums = tally.map(|tally| (tally.span_ns, tally.rounds, tally.messages, tally.bytes, tally.wait.sum));
     Ok(format!("{:016x}", xxh3_64(format!("{sums:?}").as_bytes())))
 }
@@ -132,7 +137,7 @@ impl Grid<'_> {
         )
     }
 
-    fn figure(&self, earlier: &[Figure], tasks: &mut Tasks) -> Result<Figure> {
+    fn figure(&self, earlier: &[Figure], tasks: &mut Tasks, uses: &mut Uses) -> Result<Figure> {
         let list = self.section.values("algorithm").cloned().reduce(|list, name| format!("{list},{name}"));
         let chosen = self.catalog.select(list.as_deref()).map_err(|cause| {
             self.located(Error::option("algorithm", list.as_deref().unwrap_or_default(), cause))
@@ -142,7 +147,7 @@ impl Grid<'_> {
         let axes: Vec<String> = axes.map(|(key, _)| key.into()).collect();
         let (x, curves) = self.layout(&axes)?;
         let plotted = self.plotted()?;
-        let cells = self.cells(&algorithms, tasks)?;
+        let cells = self.cells(&algorithms, tasks, uses)?;
         Ok(Figure { title: self.title(earlier), x, curves, plotted, algorithms, axes, cells })
     }
 
@@ -201,17 +206,27 @@ impl Grid<'_> {
             .ok_or_else(|| self.error("measures", "nothing is plotted; name a measure, such as wait_ns"))
     }
 
-    fn cells(&self, algorithms: &[String], tasks: &mut Tasks) -> Result<Vec<Cell>> {
+    fn cells(&self, algorithms: &[String], tasks: &mut Tasks, uses: &mut Uses) -> Result<Vec<Cell>> {
         let check = |index| {
             let (values, recipe) = self.recipe(index, algorithms)?;
-            let Comparison { scenarios, timed, trials, baseline, .. } = recipe.comparison(self.catalog)?;
+            let comparison = recipe.comparison(self.catalog)?;
+            let void = comparison.void_options(&recipe.options);
+            let Comparison { scenarios, timed, trials, baseline, .. } = comparison;
             let engine = if timed.is_some() { Engine::Threads } else { Engine::Sim };
-            Ok((values, recipe, (engine, scenarios[0].setup.clone()), trials, baseline))
+            Ok((values, recipe, (engine, scenarios[0].setup.clone()), trials, baseline, void))
         };
         let checked: Vec<Result<_>> = (0..self.section.scenario_count()).into_par_iter().map(check).collect();
         let mut cells = Vec::new();
         for outcome in checked {
-            let (values, recipe, key, trials, baseline) = outcome.map_err(|error| self.located(error))?;
+            let (values, recipe, key, trials, baseline, void) =
+                outcome.map_err(|error| self.located(error))?;
+            let given = self.section.dimensions().filter(|(name, _)| recipe.options.given(name).is_some());
+            for (name, _) in given.filter(|(name, _)| void.iter().all(|(void, _)| void != name)) {
+                uses.insert((self.section.settings[name].line, name), None);
+            }
+            for (name, error) in void {
+                uses.entry((self.section.settings[name].line, name)).or_insert(Some(self.located(error)));
+            }
             let blank =
                 Task { engine: key.0, scenario: key.1.clone(), algorithms: Vec::new(), baseline: None };
             let entry = tasks.entry(key);

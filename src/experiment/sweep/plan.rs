@@ -101,9 +101,12 @@ impl Plan {
     pub fn set(&mut self, key: &'static str, value: &str) {
         for section in &mut self.sections {
             section.settings.insert(key, Setting { line: None, values: [value.into()].into() });
-            if key == "requests" {
-                section.settings.retain(|key, _| !["duration", "warmup"].contains(key));
-            }
+            let replaced: &[&str] = match (key, value) {
+                ("requests", _) => &["duration", "warmup"],
+                ("engine", "sim") => &["waiting", "time-scale"],
+                _ => &[],
+            };
+            section.settings.retain(|key, _| !replaced.contains(key));
         }
     }
 

@@ -4,18 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::choose_from;
 use crate::base::error::quoted;
-use crate::experiment::record::Record;
-use crate::measure::{Distribution, Estimate, Measure, Series};
+use crate::experiment::record::{Record, tallies};
+use crate::measure::{Estimate, Jackknife, Measure, Merged};
 
 const BY_ROLE: &str = "wait_ns_by_role_";
-type Level = (&'static str, fn(&Distribution) -> Option<u64>);
-const LEVELS: [Level; 5] = [
-    ("p50", |times| times.p50),
-    ("p90", |times| times.p90),
-    ("p99", |times| times.p99),
-    ("p999", |times| times.p999),
-    ("max", |times| times.max),
-];
+const LEVELS: [(&str, f64); 5] = [("p50", 0.5), ("p90", 0.9), ("p99", 0.99), ("p999", 0.999), ("max", 1.0)];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -66,34 +59,28 @@ impl Quantity {
         !matches!(self, Self::Mean(measure) if !measure.is_time())
     }
 
-    /// Its value in these trials, or else its ratio to the value in a baseline's. A percentile
-    /// has no interval.
+    /// Its value in these trials, or else its ratio to the value in a baseline's.
     pub fn estimate(&self, trials: &[&Record], baseline: Option<&[&Record]>) -> Estimate {
-        let series = |trials: &[&Record]| -> Series {
-            let value = |record: &Record| match self {
-                Self::Mean(measure) | Self::Percentile(measure, _) => measure.of(&record.tally),
-                Self::WaitAs(role) => record.tally.waits_by_role.get(role)?.weighted(),
-            };
-            trials.iter().map(|record| (record.trial, value(record))).collect()
-        };
         match (self, baseline) {
-            (Self::Percentile(measure, level), _) => {
-                let of = |trials| LEVELS[*level].1(&distribution(*measure, trials)).map(|time| time as f64);
-                let divisor = baseline.map_or(Some(1.0), of).filter(|divisor| *divisor > 0.0);
-                Estimate { mean: of(trials).zip(divisor).map(|(time, divisor)| time / divisor), ci95: None }
+            (_, Some(baseline)) => self.jackknife(trials).over(&self.jackknife(baseline)).estimate(),
+            (Self::Percentile(time, level), None) => {
+                merged(*time, trials, |all| all.estimate(LEVELS[*level].1))
             }
-            (_, Some(baseline)) => series(trials).over(&series(baseline)),
-            (_, None) => series(trials).estimate(),
+            (_, None) => self.jackknife(trials).estimate(),
+        }
+    }
+
+    fn jackknife(&self, trials: &[&Record]) -> Jackknife {
+        match self {
+            Self::Mean(measure) => measure.of(&tallies(trials)),
+            Self::Percentile(time, level) => merged(*time, trials, |all| all.jackknife(LEVELS[*level].1)),
+            Self::WaitAs(role) => tallies(trials).ratio(|tally| tally.waits_as(role)),
         }
     }
 }
 
-fn distribution(time: Measure, trials: &[&Record]) -> Distribution {
-    Distribution::of(trials.iter().map(|Record { tally, .. }| match time {
-        Measure::Response => &tally.response,
-        Measure::SyncDelay => &tally.sync_delay,
-        _ => &tally.wait,
-    }))
+fn merged<T: Default>(time: Measure, trials: &[&Record], read: impl FnOnce(Merged) -> T) -> T {
+    Merged::of(&tallies(trials).field(|tally| Some(time.samples(tally)))).map(read).unwrap_or_default()
 }
 
 impl TryFrom<String> for Quantity {

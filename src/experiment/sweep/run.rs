@@ -106,9 +106,11 @@ fn batches(results: &Results, shard: Shard) -> Vec<Batch> {
 }
 
 impl Batch {
-    fn jobs<'a>(&self, comparison: &'a Comparison) -> Vec<Job<'a>> {
-        let is_due = |job: &Job| self.trials.contains(&(job.algorithm.name.clone(), job.trial));
-        comparison.jobs().into_iter().filter(is_due).collect()
+    fn jobs<'a>(&self, comparison: &'a Comparison) -> Result<Vec<Job<'a>>> {
+        match comparison.jobs(|algorithm, trial| self.trials.contains(&(algorithm.into(), trial))) {
+            Err(Stop::Refused(error)) => Err(error),
+            jobs => Ok(jobs.unwrap_or_default()),
+        }
     }
 }
 
@@ -171,7 +173,7 @@ impl Run<'_> {
     fn simulate(&self, batch: &Batch) -> Result<()> {
         let comparison = self.comparison(batch)?;
         let simulate = |job| {
-            match comparison.simulate(job) {
+            match comparison.simulate(&job) {
                 Ok(record) => self.keep_record(batch, record)?,
                 Err(Stop::Failed(failure)) => self.keep_failure(batch, failure)?,
                 Err(Stop::Refused(error)) => return Err(error),
@@ -181,7 +183,7 @@ impl Run<'_> {
             Ok(())
         };
         batch
-            .jobs(&comparison)
+            .jobs(&comparison)?
             .into_par_iter()
             .with_max_len(1)
             .for_each(|job| self.attempt(|| simulate(job)));
@@ -193,7 +195,7 @@ impl Run<'_> {
         let mut timed = comparison.timed.clone().expect("the task runs on threads");
         // All rows of a scenario wait in one way.
         timed.waiting = batch.waiting.or(timed.waiting);
-        let mut jobs = batch.jobs(&comparison);
+        let mut jobs = batch.jobs(&comparison)?;
         while !jobs.is_empty() {
             let (before, mut records) = (self.finished.load(Ordering::Relaxed), Vec::new());
             let ending = comparison.run_timed(&timed, &jobs, &mut records, &|progress| match progress {

@@ -49,6 +49,7 @@ struct Page<'a> {
     settings: Vec<(&'static str, String)>,
     failures: Vec<String>,
     warnings: Vec<String>,
+    notes: Vec<String>,
     scenarios: Vec<Leads>,
     standings: Vec<Standing>,
     /// By paper.
@@ -122,6 +123,7 @@ pub fn save(results: &Results, scenes: &[Scene], summaries: &[Summary], staging:
         settings: overview::common_settings(scenes),
         failures: results.failures.iter().map(ToString::to_string).collect(),
         warnings: overview::warnings(results, scenes),
+        notes: tables::notes(summaries).iter().map(|note| legible(note)).collect(),
         standings: Standing::all(&scenarios),
         scenarios,
         claims: results.claims().chunk_by(|a, b| a.paper == b.paper).map(Vec::from).collect(),

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::base::time::{rounded, three_digits};
-use crate::experiment::Summary;
+use crate::experiment::{Doubt, lead};
 use crate::measure::{Estimate, Measure};
 use crate::report::plot::{Palette, legible};
 use crate::report::scene::Scene;
@@ -15,7 +15,7 @@ const MOST_RANKS: usize = 4;
 pub struct Lead {
     pub algorithm: String,
     pub colour: &'static str,
-    /// It beats all others beyond chance.
+    /// It has won.
     pub is_clear: bool,
     /// Its row is marked as not to be trusted.
     pub is_marked: bool,
@@ -27,32 +27,32 @@ pub struct Lead {
 }
 
 impl Lead {
-    /// An algorithm that failed cannot lead.
     pub fn of(scene: &Scene, measure: Measure, palette: &Palette) -> Option<Self> {
-        let rows = scene.summaries.iter().zip(&scene.trials).filter(|(summary, _)| summary.violations == 0);
-        let mut ranked: Vec<(f64, &Summary, _)> = rows
-            .filter_map(|(summary, trials)| Some((summary.estimate(measure).mean?, summary, trials)))
-            .collect();
-        let sign = if measure.more_is_better() { -1.0 } else { 1.0 };
-        ranked.sort_by(|a, b| (sign * a.0).total_cmp(&(sign * b.0)));
-        let (mean, summary, trials) = ranked.first()?;
-        let margin = ranked.get(1).map(|(other_mean, other, others)| match other_mean == mean {
-            true => format!("level with {}", legible(&other.algorithm)),
-            false => margin(trials.series(measure).over(&others.series(measure)), &legible(&other.algorithm)),
+        let lead = lead(&scene.trials, scene.summaries, measure)?;
+        let (summary, jackknife) =
+            (&scene.summaries[lead.row], |row: usize| scene.trials[row].jackknife(measure));
+        let margin = lead.runner_up.map(|other| {
+            let name = legible(&scene.summaries[other].algorithm);
+            match scene.summaries[other].estimate(measure).mean == summary.estimate(measure).mean {
+                true => format!("level with {name}"),
+                false => margin(jackknife(lead.row).over(&jackknife(other)).estimate(), &name),
+            }
         });
-        let is_clear = summary.best.contains(&measure);
         let show = if measure.is_time() { rounded } else { three_digits };
         Some(Self {
             algorithm: legible(&summary.algorithm),
             colour: palette.colour(&summary.algorithm),
-            is_clear,
-            is_marked: !summary.marks.is_empty(),
+            is_clear: lead.doubt.is_none(),
+            is_marked: lead.doubt == Some(Doubt::Marked),
             value: tables::with_interval(summary.estimate(measure), show),
-            doubt: match margin {
-                None => "No rival",
-                Some(_) if is_clear => "",
-                Some(_) if summary.trials < 2 => "Too few trials to tell",
-                Some(_) => "No clear winner",
+            doubt: match lead.doubt {
+                None => "",
+                Some(Doubt::NoRival) => "No rival",
+                Some(Doubt::Marked) => "No winner",
+                Some(Doubt::Tie) => "A tie",
+                Some(Doubt::Chance) if summary.trials < 2 => "Too few trials to tell",
+                Some(Doubt::Chance) => "No clear winner",
+                Some(Doubt::HarnessError) => "Within the harness's error",
             },
             margin: margin.unwrap_or_default(),
         })

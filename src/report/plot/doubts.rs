@@ -15,7 +15,7 @@ impl Doubts {
     pub fn of(summaries: &[Summary], is_partial: bool) -> Self {
         let kinds = |summary: &Summary| {
             let failed = (summary.violations > 0).then_some("failed");
-            (summary.row(), summary.marks.iter().map(|mark| mark.kind).chain(failed).collect())
+            (summary.row.clone(), summary.marks.iter().map(|mark| mark.kind).chain(failed).collect())
         };
         Self { by_row: summaries.iter().map(kinds).collect(), is_partial }
     }

@@ -8,14 +8,13 @@ use super::scenario::Studio;
 use super::{Cell, Data, Plot};
 use crate::base::time::three_digits;
 use crate::experiment::{Record, Trials};
-use crate::measure::{Estimate, Series, Weighted};
+use crate::measure::{Estimate, Ratio, Tally, Units};
 
 /// The messages that a process handled for each entry, whoever made it.
 fn per_entry(trials: &Trials, process: usize) -> Estimate {
-    let of = |record: &Record| {
-        Weighted::quotient(*record.tally.load.get(process)? as f64, record.tally.entries as f64)
-    };
-    trials.records.iter().map(|record| (record.trial, of(record))).collect::<Series>().estimate()
+    let load =
+        |tally: &Tally| Ratio(tally.load.get(process).copied().unwrap_or(0) as f64, tally.entries as f64);
+    Units::of_trials(trials.records.iter().map(|record| (record.trial, &record.tally))).ratio(load).estimate()
 }
 
 fn busiest(trials: &Trials) -> usize {

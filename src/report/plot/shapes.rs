@@ -43,7 +43,7 @@ fn chart(set: &[&Scene], measure: Measure, suffix: &str, row_name: fn(&Scene) ->
             // The trials that a faulty algorithm survived would flatter it.
             let y = if summary.violations == 0 { summary.estimate(measure) } else { Estimate::default() };
             curve.points.push(Point { x_text: row_name(scene), x: None, y });
-            curve.rows.push(summary.row());
+            curve.rows.push(summary.row.clone());
         }
     }
     Chart {

@@ -34,9 +34,9 @@ impl<'a> Stretch<'a> {
     fn of(record: &'a Record) -> Option<Self> {
         let all = &record.tally.timeline[..];
         let first = all.first()?;
-        let new_round = match record.row.scenario.warmup {
-            Some(_) => all.iter().take(ENTRIES / 2).position(|passage| passage.group != first.group),
-            None => Some(0),
+        let new_round = match record.window.is_some() || record.row.scenario.warmup.is_some() {
+            true => all.iter().take(ENTRIES / 2).position(|passage| passage.group != first.group),
+            false => Some(0),
         };
         let passages = &all[new_round.unwrap_or(0)..];
         Some(Self { record, passages, start: passages[0].enter_ns, is_whole: new_round.is_some() })

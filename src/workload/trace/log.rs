@@ -198,7 +198,8 @@ impl Log {
         let mean_hold = self
             .has_holds
             .then(|| self.rows.iter().map(|row| row.hold as f64).sum::<f64>() / self.rows.len() as f64);
-        Ok(Trace { by_process, group_names: self.groups.clone(), mean_hold })
+        let checkpoints = super::checkpoints(self.rows.len(), |index| self.since_first(&self.rows[index]));
+        Ok(Trace { by_process, group_names: self.groups.clone(), mean_hold, checkpoints })
     }
 }
 

@@ -1,0 +1,76 @@
+//! Adds up what happens in a window, or in one part of it.
+
+use super::samples::Recorder;
+use super::tally::{Arrivals, Tally, Waits};
+use crate::base::time::Nanos;
+use crate::protocol::Role;
+
+pub struct Counter {
+    pub tally: Tally,
+    pub offered: u64,
+    pub wait: Recorder,
+    pub response: Recorder,
+    pub sync_delay: Recorder,
+    /// Open loop only.
+    queueing: Option<Recorder>,
+    waits_by_role: Vec<(&'static str, Waits)>,
+}
+
+/// What a request went through before it entered.
+#[derive(Clone, Copy)]
+pub struct Wait {
+    pub time: Nanos,
+    /// The part of the time that was spent behind its own process.
+    pub queueing: Nanos,
+    pub forum_switches: u64,
+    pub role: Role,
+}
+
+impl Counter {
+    pub fn new(open_loop: bool, recorder: fn() -> Recorder) -> Self {
+        Self {
+            tally: Tally::default(),
+            offered: 0,
+            wait: recorder(),
+            response: recorder(),
+            sync_delay: recorder(),
+            queueing: open_loop.then(recorder),
+            waits_by_role: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn add_wait(&mut self, Wait { time, queueing, forum_switches, role }: Wait) {
+        self.wait.record(time);
+        if let Some(role) = role {
+            let one = Waits(1, time as f64);
+            match self.waits_by_role.iter_mut().find(|(known, _)| *known == role) {
+                Some((_, waits)) => waits.add(one),
+                None => self.waits_by_role.push((role, one)),
+            }
+        }
+        if let Some(recorder) = &mut self.queueing {
+            recorder.record(queueing);
+        }
+        self.tally.forum_switches += forum_switches;
+        self.tally.most_forum_switches = self.tally.most_forum_switches.max(forum_switches);
+    }
+
+    /// Takes the times over which it has counted exits, arrivals and entries.
+    pub fn finish(self, [span_ns, offered_over_ns, entered_over_ns]: [Nanos; 3]) -> Tally {
+        Tally {
+            span_ns,
+            wait: self.wait.finish(),
+            response: self.response.finish(),
+            sync_delay: self.sync_delay.finish(),
+            arrivals: self.queueing.map(|queueing| Arrivals {
+                offered: self.offered,
+                offered_over_ns,
+                entered_over_ns,
+                queueing: queueing.finish(),
+            }),
+            waits_by_role: self.waits_by_role.into_iter().map(|(role, waits)| (role.into(), waits)).collect(),
+            ..self.tally
+        }
+    }
+}
