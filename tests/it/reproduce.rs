@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, json, refusal, stdout};
+use crate::support::{Folder, json, number, refusal, stdout};
 
 const QUICK: &str = "--requests 2 --trials 2";
 
@@ -18,22 +18,55 @@ fn every_figure_is_drawn_and_every_claim_is_judged() {
     let markdown = stdout(&mut folder.gme_bench(&format!("reproduce {QUICK} --format markdown --out out")));
     let claims =
         &markdown[markdown.find("## The claims of Joung (not at the paper's 500 requests)").unwrap()..];
-    assert_eq!(claims.lines().filter(|line| line.starts_with('|') && line.contains('±')).count(), 17 + 9);
+    assert_eq!(claims.lines().filter(|line| line.starts_with('|') && line.contains('±')).count(), 46 + 21);
     assert!(row(claims, "RA1's messages")[2].starts_with("worst of 90: 2.000 ±0.000"));
     assert_eq!(row(claims, "RA1's messages")[3], "holds");
 
     let saved: Value = serde_json::from_str(&folder.read("out/results.json")).unwrap();
     let rows = saved["results"].as_array().unwrap().iter();
-    let on_binary = rows.filter(|row| row["algorithm"] == "optimal" && row["topology"] == "binary");
-    let gains = on_binary.map(|row| row["ratios"]["throughput_per_s"]["mean"].as_f64().unwrap());
-    let best = format!(": {:.3} ±", gains.fold(0.0, f64::max));
-    assert!(row(claims, "Fig. 2: OptimalGME's throughput")[2].contains(&best), "{best}");
+    let optimal: Vec<&Value> = rows.filter(|row| row["algorithm"] == "optimal").collect();
+    for (trees, shapes) in [("the binary tree", &["binary"][..]), ("any", &["binary", "star", "fork"])] {
+        let points = optimal.iter().filter(|row| shapes.iter().any(|shape| row["topology"] == *shape));
+        let gains: Vec<f64> = points.map(|row| number(row, "/ratios/throughput_per_s/mean")).collect();
+        let best = format!("best of {}: {:.3} ±", gains.len(), gains.iter().copied().fold(0.0, f64::max));
+        let claim = format!("Fig. 2: OptimalGME's throughput over gamma's, on {trees}");
+        assert!(row(claims, &claim)[2].starts_with(&best), "{best}");
+    }
+    for caveat in ["captions and not the figures", "UTDCS-24-06", "fork is our guess"] {
+        assert!(claims.contains(caveat), "{caveat}");
+    }
 
     let page = folder.read("out/report.html");
     for figure in [4, 5, 7, 8, 9, 10] {
         assert!(page.contains(&format!("Joung Fig. {figure}:")));
     }
     assert!(folder.path("out/plots/joung-fig-10-waiting-time-as-captain.svg").exists());
+}
+
+/// The claims of a plan at Joung's parameters, with these further lines.
+fn joungs_claims(lines: &str) -> String {
+    let common = "claims = 'joung'\nengine = 'sim'\ntopology = 'complete'\nn = 30\nhold = 'exp:250ms'\n\
+        delay = 'exp:2ms'\nrequests = 100\ntrials = 4\nbaseline = 'ricart-agrawala'\n";
+    let folder = Folder::new().with("plan.toml", format!("{common}{lines}"));
+    stdout(&mut folder.gme_bench("sweep plan.toml --format markdown"))
+}
+
+#[test]
+fn figure_10s_sparse_case_is_judged_though_it_disagrees() {
+    let claims =
+        joungs_claims("algorithm = ['ra2:1', 'ra2:10']\nchoice = 'fixed'\ngroups = 5\nthink = 'exp:1s'");
+    for (measure, ratio) in [("round size", 1.33), ("forum switches", 0.68)] {
+        let cells = row(&claims, &format!("Fig. 10: k above 1 over k=1 at m=5\\* and think 1s: {measure}"));
+        let ours: f64 = cells[2].split(' ').next().unwrap().parse().unwrap();
+        assert!((ours / ratio - 1.0).abs() < 0.08 && cells[3] == "over 10% off at 1 of 1", "{cells:?}");
+    }
+}
+
+#[test]
+fn figure_8_against_5_is_judged_in_both_readings() {
+    let claims = joungs_claims("algorithm = ['ra1', 'ra2']\ngroups = [2, 10]\nthink = '0'");
+    assert_eq!(row(&claims, "Fig. 8 against 5: RA2 declines")[3], "fails at 1 of 1");
+    assert_eq!(row(&claims, "Fig. 8 against 5: the same")[3], "holds");
 }
 
 #[test]

@@ -1,15 +1,38 @@
 //! Madenur and Mittal, "A delay-optimal group mutual exclusion algorithm for a tree network",
-//! section 4.2. They give the laws, but neither their means nor the number of groups.
+//! sections 4.1 and 4.2.
 
-use super::verdict::Test::{Above, Below, CloseTo};
-use super::verdict::{Finding, Test};
-use super::{Claims, Scene, Scenes, Study, mean_of};
+use super::verdict::Reading;
+use super::verdict::Test::{self, Above, Below, CloseTo};
+use super::{Judged, Scene, Scenes, Study, judge, mean_of, quotient};
 use crate::base::time::{Nanos, exact};
 use crate::experiment::setup::Setup;
-use crate::measure::Measure::{Messages, Throughput, Wait};
+use crate::experiment::sweep::Quantity;
+use crate::measure::Measure::{Messages, SyncDelay, Throughput, Wait};
 use crate::measure::{Estimate, Measure};
 
-pub(super) const STUDY: Study = Study { authors: "Madenur and Mittal", admits, requests: 250, claims };
+pub(super) const STUDY: Study =
+    Study { authors: "Madenur and Mittal", admits, requests: 250, caveats: CAVEATS, claims };
+
+const CAVEATS: &[[&str; 3]] = &[
+    [
+        "The mean times and the number of groups",
+        "not in the text; Fig. 2's axes may well give them",
+        "our own, since our copy has the captions and not the figures; a miss below may come of that",
+    ],
+    [
+        "OptimalGME and gamma",
+        "prose; it points to report UTDCS-24-06 for OptimalGME's formal description",
+        "reconstructed from the prose; we lack that report",
+    ],
+    ["The \"inverted fork\" tree", "only named", "fork is our guess at it"],
+];
+
+/// The paper's three metrics, each with the best ratio that it reports.
+const METRICS: [(&str, Measure, f64); 3] =
+    [("throughput", Throughput, 1.70), ("waiting time", Wait, 0.60), ("messages", Messages, 0.65)];
+
+/// As many as processes, so that two requests in a row are seldom for one group.
+const MANY_GROUPS: usize = 25;
 
 fn admits(setup: &Setup) -> bool {
     let follows =
@@ -27,72 +50,92 @@ fn place(scene: &Scene) -> String {
     format!("{topology}, m={groups}, think {think}, hold {hold}, delay {delay}")
 }
 
+fn is_binary(scene: &Scene) -> bool {
+    scene.setup.topology == "binary"
+}
+
 fn gain(scene: &Scene, measure: Measure) -> Option<Estimate> {
-    scene.ratio(measure, "optimal", "gamma")
+    scene.ratio(&Quantity::Mean(measure), "optimal", "gamma")
 }
 
-/// The gain in throughput, over that in the scenario that `change` makes of this one. The two
-/// intervals are added as if the runs were independent.
-fn gain_over(scenes: &Scenes, scene: &Scene, change: impl Fn(&mut Setup)) -> Option<Estimate> {
-    let mut setup = scene.setup.clone();
-    change(&mut setup);
-    let is_it =
-        |other: &&Scene| *other.setup == setup && other.table[0].row.machine == scene.table[0].row.machine;
-    let (above, below) = (gain(scene, Throughput)?, gain(scenes.0.iter().find(is_it)?, Throughput)?);
-    let mean = above.mean? / below.mean?;
-    let share = |estimate: Estimate| Some(estimate.ci95? / estimate.mean?);
-    let ci95 = share(above).zip(share(below)).map(|(above, below)| mean * above.hypot(below));
-    Some(Estimate { mean: Some(mean), ci95 })
+fn gains(scenes: &Scenes, wanted: impl Fn(&Scene) -> bool, measure: Measure) -> Vec<Reading> {
+    scenes.read(wanted, |scene| gain(scene, measure), place)
 }
 
-/// The gain in throughput at the longest value of a law, over that at its shortest.
-fn trend(scenes: &Scenes, test: Test, law: fn(&mut Setup) -> &mut Option<String>) -> Option<Finding> {
+/// The gain in each wanted scenario, over that in the one that `change` makes of it.
+fn gains_over(
+    scenes: &Scenes,
+    wanted: impl Fn(&Scene) -> bool,
+    measure: Measure,
+    change: impl Fn(&mut Setup),
+) -> Vec<Reading> {
+    let value =
+        |scene: &Scene| quotient(gain(scene, measure)?, gain(scenes.beside(scene, &change)?, measure)?);
+    scenes.read(wanted, value, place)
+}
+
+/// The gain at the longest value of a law, over that at its shortest.
+fn trend(scenes: &Scenes, measure: Measure, law: fn(&mut Setup) -> &mut Option<String>) -> Vec<Reading> {
     let law_of = |scene: &Scene| law(&mut scene.setup.clone()).clone();
-    let by_mean = |a: &Option<String>, b: &Option<String>| mean_of(a).total_cmp(&mean_of(b));
-    let shortest = scenes.0.iter().map(law_of).min_by(by_mean)?;
-    let longest = scenes.0.iter().map(law_of).max_by(by_mean).filter(|longest| *longest != shortest)?;
-    let wanted = |scene: &Scene| scene.setup.topology == "binary" && law_of(scene) == longest;
-    test.everywhere(scenes.read(
-        wanted,
-        |scene| gain_over(scenes, scene, |setup| law(setup).clone_from(&shortest)),
-        place,
-    ))
+    let mut laws: Vec<_> = scenes.0.iter().map(law_of).collect();
+    laws.sort_by(|a, b| mean_of(a).total_cmp(&mean_of(b)));
+    laws.dedup();
+    let [shortest, .., longest] = &laws[..] else { return Vec::new() };
+    gains_over(scenes, |scene| law_of(scene) == *longest, measure, |setup| law(setup).clone_from(shortest))
 }
 
-fn claims(scenes: &Scenes) -> Claims {
-    let is_binary = |scene: &Scene| scene.setup.topology == "binary";
-    let gains = |measure| scenes.read(is_binary, |scene| gain(scene, measure), place);
-    let over_binary = |scene: &Scene| gain_over(scenes, scene, |setup| setup.topology = "binary".into());
-    let mut claims = vec![
-        (
-            "Fig. 2: OptimalGME's throughput over gamma's",
-            "as high as 1.70",
-            Above(1.70).somewhere(gains(Throughput)),
-        ),
-        ("Fig. 2: its waiting time over gamma's", "as low as 0.60", Below(0.60).somewhere(gains(Wait))),
-        ("Fig. 2: its messages over gamma's", "as low as 0.65", Below(0.65).somewhere(gains(Messages))),
-        ("It wins in all cases: throughput", "above 1", Above(1.0).everywhere(gains(Throughput))),
-        ("It wins in all cases: waiting time", "below 1", Below(1.0).everywhere(gains(Wait))),
-        ("It wins in all cases: messages", "below 1", Below(1.0).everywhere(gains(Messages))),
-        (
-            "Its throughput ratio at the longest delay over that at the shortest",
-            "above 1",
-            trend(scenes, Above(1.0), |setup| &mut setup.delay),
-        ),
-        (
-            "Its throughput ratio at the longest hold over that at the shortest",
-            "below 1",
-            trend(scenes, Below(1.0), |setup| &mut setup.hold),
-        ),
-        (
-            "Its throughput ratio on star and fork over that on the binary tree",
-            "close to 1",
-            CloseTo(1.0).everywhere(scenes.read(|scene| !is_binary(scene), over_binary, place)),
-        ),
-    ];
-    let findings = claims.iter_mut().filter_map(|(_, _, finding)| finding.as_mut());
-    for finding in findings.filter(|finding| !finding.holds) {
-        finding.verdict += "; hangs on parameters not given";
+fn better_than(bound: f64, measure: Measure) -> Test {
+    if measure.more_is_better() { Above(bound) } else { Below(bound) }
+}
+
+fn claims(scenes: &Scenes) -> Vec<Judged> {
+    let mut claims = Vec::new();
+    for (name, measure, best) in METRICS {
+        let as_much_as = |trees: &str, wanted: fn(&Scene) -> bool| {
+            let figure = format!("as {} as {best:.2}", if measure.more_is_better() { "high" } else { "low" });
+            let finding = better_than(best, measure).somewhere(gains(scenes, wanted, measure));
+            (format!("Fig. 2: OptimalGME's {name} over gamma's, on {trees}"), figure, finding)
+        };
+        let wins = better_than(1.0, measure);
+        let loses = if measure.more_is_better() { Below(1.0) } else { Above(1.0) };
+        claims.extend([
+            as_much_as("the binary tree, as in the figure", is_binary),
+            as_much_as("any of the three trees", |_| true),
+            judge(
+                format!("It wins in all cases: {name}, on all three trees"),
+                wins,
+                gains(scenes, |_| true, measure),
+            ),
+            judge(
+                format!("Its ratio of {name} at the longest delay over that at the shortest"),
+                wins,
+                trend(scenes, measure, |setup| &mut setup.delay),
+            ),
+            judge(
+                format!("Its ratio of {name} at the longest hold over that at the shortest"),
+                loses,
+                trend(scenes, measure, |setup| &mut setup.hold),
+            ),
+            judge(
+                format!("Its ratio of {name} on star and fork over that on the binary tree"),
+                CloseTo(1.0),
+                gains_over(
+                    scenes,
+                    |scene| !is_binary(scene),
+                    measure,
+                    |setup| setup.topology = "binary".into(),
+                ),
+            ),
+        ]);
+    }
+    for (name, measure) in
+        [("messages", Messages), ("waiting time", Wait), ("synchronization delay", SyncDelay)]
+    {
+        claims.push(judge(
+            format!("Section 4.1: its {name} over gamma's, with {MANY_GROUPS} groups or more"),
+            Test::WELL_BELOW_1,
+            gains(scenes, |scene| scene.setup.groups >= MANY_GROUPS, measure),
+        ));
     }
     claims
 }

@@ -15,7 +15,7 @@ use super::sweep::Quantity;
 use crate::base::error::quoted;
 use crate::base::law::Law;
 use crate::measure::{Estimate, Measure};
-use verdict::{Finding, Reading};
+use verdict::{Finding, Reading, Test};
 
 /// What a paper says, beside what a run found.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,11 +41,18 @@ struct Study {
     admits: fn(&Setup) -> bool,
     /// What each process makes in the paper.
     requests: u64,
-    claims: fn(&Scenes) -> Claims,
+    /// What a reader must know to weigh the verdicts: the matter, what the paper has, and what we do.
+    caveats: &'static [[&'static str; 3]],
+    claims: fn(&Scenes) -> Vec<Judged>,
 }
 
-/// Each claim, the paper's figure, and what was found if the run bears on it.
-type Claims = Vec<(&'static str, &'static str, Option<Finding>)>;
+/// A claim, the paper's figure, and what was found if the run bears on it.
+type Judged = (String, String, Option<Finding>);
+
+/// Judges a claim about every scenario.
+fn judge(claim: impl Into<String>, test: Test, readings: Vec<Reading>) -> Judged {
+    (claim.into(), test.words(), test.everywhere(readings))
+}
 
 impl Paper {
     pub const ALL: [Self; 2] = [Self::Joung, Self::MadenurMittal];
@@ -76,6 +83,7 @@ impl FromStr for Paper {
 
 impl Results {
     /// Empty unless a plan names a paper. A claim that no scenario of the run bears on is left out.
+    /// A paper's caveats are rows too, and come first, so that no table is shown without them.
     pub(crate) fn claims(&self) -> Vec<Claim> {
         let tables = self.sound_tables_by_task();
         let mut claims = Vec::new();
@@ -83,11 +91,21 @@ impl Results {
             let all = tables.iter().flatten().map(|table| Scene { setup: &table[0].row.scenario, table });
             let scenes = Scenes(all.filter(|scene| (study.admits)(scene.setup)).collect());
             let paper = self.heading(&study, &scenes);
-            for (claim, papers_figure, finding) in (study.claims)(&scenes) {
-                let Some(Finding { ours, verdict, .. }) = finding else { continue };
-                let (paper, claim, papers_figure) = (paper.clone(), claim.into(), papers_figure.into());
-                claims.push(Claim { paper, claim, papers_figure, ours, verdict });
-            }
+            let row = |[claim, papers_figure, ours, verdict]: [String; 4]| Claim {
+                paper: paper.clone(),
+                claim,
+                papers_figure,
+                ours,
+                verdict,
+            };
+            let judged = (study.claims)(&scenes).into_iter().filter_map(|(claim, papers_figure, finding)| {
+                finding.map(|Finding { ours, verdict }| row([claim, papers_figure, ours, verdict]))
+            });
+            let judged: Vec<Claim> = judged.collect();
+            let caveat =
+                |&[matter, paper, ours]: &[&str; 3]| row([matter, paper, ours, "a caveat"].map(String::from));
+            claims.extend(study.caveats.iter().filter(|_| !judged.is_empty()).map(caveat));
+            claims.extend(judged);
         }
         claims
     }
@@ -126,6 +144,14 @@ impl Scenes<'_> {
         };
         self.0.iter().filter(|scene| wanted(scene)).filter_map(reading).collect()
     }
+
+    /// The scenario that `change` makes of this one, on the same machine.
+    fn beside(&self, scene: &Scene, change: impl Fn(&mut Setup)) -> Option<&Scene<'_>> {
+        let mut setup = scene.setup.clone();
+        change(&mut setup);
+        let machine = &scene.table[0].row.machine;
+        self.0.iter().find(|other| *other.setup == setup && other.table[0].row.machine == *machine)
+    }
 }
 
 impl Scene<'_> {
@@ -139,9 +165,17 @@ impl Scene<'_> {
         Some(Estimate { mean: mean.map(|mean| mean / unit), ci95: ci95.map(|ci95| ci95 / unit) })
     }
 
-    fn ratio(&self, measure: Measure, above: &str, below: &str) -> Option<Estimate> {
-        Some(Quantity::Mean(measure).estimate(self.trials(above)?, Some(self.trials(below)?)))
+    fn ratio(&self, quantity: &Quantity, above: &str, below: &str) -> Option<Estimate> {
+        Some(quantity.estimate(self.trials(above)?, Some(self.trials(below)?)))
     }
+}
+
+/// The two intervals are added as if the runs were independent.
+fn quotient(above: Estimate, below: Estimate) -> Option<Estimate> {
+    let divisor = below.mean.filter(|mean| *mean > 0.0)?;
+    let mean = above.mean? / divisor;
+    let ci95 = above.ci95.zip(below.ci95).map(|(above, below)| above.hypot(mean * below) / divisor);
+    Some(Estimate { mean: Some(mean), ci95 })
 }
 
 /// The mean of a scenario's law, in nanoseconds.

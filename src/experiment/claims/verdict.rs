@@ -1,6 +1,6 @@
 //! The rules by which readings make a verdict. They are the same for every claim.
 
-/// What "close to", "about" and "similar" are taken to mean.
+/// What "close to", "about" and "similar" are taken to mean. What is "significant" lies beyond it.
 const CLOSE: f64 = 0.10;
 const ONE_TRIAL: &str = "one trial cannot tell";
 
@@ -15,12 +15,10 @@ pub struct Reading {
 pub struct Finding {
     pub ours: String,
     pub verdict: String,
-    /// Beyond doubt, and wherever the claim applies.
-    pub holds: bool,
 }
 
 /// What a claim asks of a reading.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Test {
     CloseTo(f64),
     /// But for rounding.
@@ -30,6 +28,21 @@ pub enum Test {
 }
 
 impl Test {
+    pub const WELL_ABOVE_1: Self = Self::Above(1.0 + CLOSE);
+    pub const WELL_BELOW_1: Self = Self::Below(1.0 - CLOSE);
+
+    /// In the words of the table.
+    pub fn words(self) -> String {
+        match self {
+            Self::CloseTo(target) => format!("close to {target}"),
+            Self::Equal(target) => target.to_string(),
+            Self::WELL_ABOVE_1 => "well above 1".into(),
+            Self::WELL_BELOW_1 => "well below 1".into(),
+            Self::Above(bound) => format!("above {bound}"),
+            Self::Below(bound) => format!("below {bound}"),
+        }
+    }
+
     /// How far a mean lies on the right side of the claim.
     fn margin(self, mean: f64) -> f64 {
         match self {
@@ -55,6 +68,9 @@ impl Test {
             (Self::CloseTo(_), percent) => {
                 (format!("holds within {percent}%"), format!("over {percent}% off"))
             }
+            (Self::WELL_ABOVE_1 | Self::WELL_BELOW_1, percent) => {
+                (format!("holds by over {percent}%"), format!("fails to gain {percent}%"))
+            }
             _ => ("holds".into(), "fails".into()),
         };
         let verdict = match (count(Some(false)), count(None)) {
@@ -62,24 +78,24 @@ impl Test {
             (0, 0) => holds,
             (0, open) if open == all => "too close to tell".into(),
             (0, open) => format!("{holds} at {} of {all}; too close to tell at {open}", all - open),
-            (failed, _) => format!("{fails} at {failed} of {all}"),
+            (failed, 0) => format!("{fails} at {failed} of {all}"),
+            (failed, open) => format!("{fails} at {failed} of {all}; too close to tell at {open}"),
         };
         let ours = if all == 1 { worst.to_string() } else { format!("worst of {all}: {worst}") };
-        Some(Finding { ours, verdict, holds: count(Some(true)) == all })
+        Some(Finding { ours, verdict })
     }
 
     /// For a claim of "as much as". It shows the reading that suits the claim best.
     pub fn somewhere(self, readings: Vec<Reading>) -> Option<Finding> {
         let best = readings.iter().max_by(|a, b| self.margin(a.mean).total_cmp(&self.margin(b.mean)))?;
-        let passes = self.passes(best);
-        let verdict = match passes {
+        let verdict = match self.passes(best) {
             Some(true) => "reached",
             Some(false) => "not reached",
             None if best.ci95.is_none() => ONE_TRIAL,
             None => "too close to tell",
         };
         let ours = format!("best of {}: {best}", readings.len());
-        Some(Finding { ours, verdict: verdict.into(), holds: passes == Some(true) })
+        Some(Finding { ours, verdict: verdict.into() })
     }
 }
 
@@ -105,6 +121,8 @@ mod tests {
             (Test::Below(2.3), [(2.0, 0.1), (2.2, 0.05)], "holds"),
             (Test::Below(2.3), [(2.0, 0.1), (2.28, 0.05)], "holds at 1 of 2; too close to tell at 1"),
             (Test::Above(1.0), [(0.9, 0.05), (1.2, 0.05)], "fails at 1 of 2"),
+            (Test::Above(1.0), [(0.9, 0.05), (1.0, 0.05)], "fails at 1 of 2; too close to tell at 1"),
+            (Test::WELL_ABOVE_1, [(1.05, 0.01), (1.2, 0.05)], "fails to gain 10% at 1 of 2"),
             (Test::Above(1.0), [(0.9, 0.5), (1.2, 0.5)], "too close to tell"),
             (Test::CloseTo(1.0), [(0.95, 0.01), (1.08, 0.01)], "holds within 10%"),
             (Test::CloseTo(1.0), [(0.85, 0.01), (1.15, 0.01)], "over 10% off at 2 of 2"),
