@@ -1,13 +1,14 @@
 //! `check`: search small systems, and run random schedules of large ones, for faults.
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::panic;
 
 use clap::{Args, ValueEnum, value_parser};
 use parking_lot::Mutex;
 
 use super::{Status, terminal};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, printable};
 use crate::base::interrupt;
 use crate::experiment::{Catalog, Check, Options};
 use crate::report;
@@ -21,7 +22,7 @@ Examples:
   gme-bench check --algorithm optimal --topology line --n 4 --groups 3
   gme-bench check --algorithm ra2:3 --no-search --schedules 100000
 
-Exit status: 0; 1 for a fault; 2 for bad input; 3 when a search hit a cap; 130 when interrupted.";
+Exit status: 0; 1 for a fault; 2 for bad input; 3 when it is incomplete; 130 when interrupted.";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
@@ -69,6 +70,10 @@ enum Format {
 
 pub fn run(args: &CheckArgs, catalog: &Catalog) -> Result<Status> {
     let check = configure(args, catalog)?;
+    for note in check.notes() {
+        // A closed standard error must not end the check.
+        _ = writeln!(io::stderr(), "note: {}", printable(note));
+    }
     report_each_panic_once();
     let bar = terminal::progress_bar_of(check.algorithm_count(), "algorithms");
     let checked = check.run_watched(&|| bar.inc(1));

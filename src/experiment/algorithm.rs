@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::check::Process;
+use crate::engine::check::{Process, Transcript};
 use crate::engine::threads::{self, Pace};
 use crate::engine::{Halt, Outcome, Trial, sim};
 use crate::network::Site;
@@ -16,9 +16,15 @@ pub struct Algorithm {
     pub(crate) source: String,
     pub(crate) bounds: String,
     pub(crate) concurrent_occupancy: bool,
-    /// Why it lacks concurrent occupancy, where its paper says that it has it.
-    pub(crate) known_finding: Option<&'static str>,
+    pub(crate) known_run: Option<KnownRun>,
     pub(crate) engines: Arc<dyn Engines>,
+}
+
+/// A run that shows an algorithm to lack concurrent occupancy, where a reader would expect it.
+#[derive(Clone)]
+pub struct KnownRun {
+    pub explanation: &'static str,
+    pub transcript: Transcript,
 }
 
 /// Hides the protocol's type, so that dispatch happens once a trial.
@@ -57,7 +63,7 @@ impl Algorithm {
             source: String::new(),
             bounds: String::new(),
             concurrent_occupancy: false,
-            known_finding: None,
+            known_run: None,
             engines: Arc::new(Builder(Box::new(build))),
         }
     }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::algorithm::Algorithm;
+use super::algorithm::{Algorithm, KnownRun};
 use crate::algorithms::{
     Adaptive, Capturing, Central, Concierge, Dynamic, Ra2, Raymond, RicartAgrawala, Sharing, TreeProcess,
     Variant,
 };
 use crate::base::error::quoted;
+use crate::engine::check::Transcript;
 use crate::protocol::Reach::{Everyone, TreeNeighbours};
 
 type Family = Arc<dyn Fn(&str) -> Result<Algorithm, String> + Send + Sync>;
@@ -64,7 +65,8 @@ impl Catalog {
         })
     }
 
-    /// Adds an algorithm, also to those that run by default. It replaces one of the same name.
+    /// Adds an algorithm, also to those that run by default. It replaces one of the same name,
+    /// and stands beside one whose name differs in case.
     pub fn with(mut self, algorithm: Algorithm) -> Self {
         self.algorithms.retain(|known| known.name != algorithm.name);
         self.defaults.push(algorithm.name.clone());
@@ -73,12 +75,13 @@ impl Catalog {
     }
 
     /// Adds algorithms named `NAME:PARAMETER`. `build` gets the parameter, and gives the algorithm
-    /// or says what is wrong with it.
+    /// or says what is wrong with it. It replaces a family of the same name.
     pub fn with_family(
         mut self,
         name: &str,
         build: impl Fn(&str) -> Result<Algorithm, String> + Send + Sync + 'static,
     ) -> Self {
+        self.families.retain(|(known, _)| known != name);
         self.families.insert(0, (name.into(), Arc::new(build)));
         self
     }
@@ -92,31 +95,54 @@ impl Catalog {
         self.families.iter().map(|(name, _)| name.as_str())
     }
 
+    /// The exact spelling comes first. Failing that, case is ignored, and the latest added wins.
     pub(crate) fn find(&self, name: &str) -> Result<Algorithm, String> {
-        if let Some(algorithm) =
-            self.algorithms.iter().find(|algorithm| algorithm.name.eq_ignore_ascii_case(name))
-        {
-            return Ok(algorithm.clone());
+        let found = self.find_by(name, str::eq).or_else(|| self.find_by(name, str::eq_ignore_ascii_case));
+        found.unwrap_or_else(|| Err(self.no_such(name)))
+    }
+
+    fn find_by(&self, name: &str, same: fn(&str, &str) -> bool) -> Option<Result<Algorithm, String>> {
+        if let Some(algorithm) = self.algorithms.iter().rfind(|algorithm| same(&algorithm.name, name)) {
+            return Some(Ok(algorithm.clone()));
         }
-        if let Some((family, parameter)) = name.split_once(':')
-            && let Some((family, build)) =
-                self.families.iter().find(|(known, _)| known.eq_ignore_ascii_case(family))
-        {
-            // The parameter is part of the name, or two members would share a row.
-            return Ok(Algorithm { name: format!("{family}:{parameter}"), ..build(parameter)? });
-        }
+        let (family, parameter) = name.split_once(':')?;
+        let (family, build) = self.families.iter().find(|(known, _)| same(known, family))?;
+        // The parameter is part of the name, or two members would share a row.
+        Some(build(parameter).map(|member| Algorithm { name: format!("{family}:{parameter}"), ..member }))
+    }
+
+    fn no_such(&self, name: &str) -> String {
         let families = self.family_names().map(|family| format!("{family}:K"));
         let known: Vec<String> =
             self.algorithms.iter().map(|algorithm| algorithm.name.clone()).chain(families).collect();
-        Err(format!("there is no algorithm {}; choose from {}, or all", quoted(name), known.join(", ")))
+        format!("there is no algorithm {}; choose from {}, or all", quoted(name), known.join(", "))
+    }
+
+    /// Whether a name stands for every algorithm. An algorithm that is named `all` keeps its name.
+    pub(crate) fn means_all(&self, name: &str) -> bool {
+        name == "all" && self.algorithms.iter().all(|algorithm| algorithm.name != name)
+    }
+
+    /// A list would take such a name for others, and run those.
+    pub(crate) fn refuse_unlistable_names(&self) -> Result<(), String> {
+        let mut names = self.algorithms.iter().map(Algorithm::name).chain(self.family_names());
+        match names.find(|name| name.contains(',') || name.trim() != *name) {
+            Some(name) => Err(format!(
+                "a list cannot hold the name {name:?}; rename it without commas, or spaces at its ends"
+            )),
+            None => Ok(()),
+        }
     }
 
     /// The algorithms of a comma list, each once. None gives the default ones.
     pub(crate) fn select(&self, list: Option<&str>) -> Result<Vec<Algorithm>, String> {
+        self.refuse_unlistable_names()?;
         let defaults = self.defaults.join(",");
         let mut chosen: Vec<Algorithm> = Vec::new();
         for name in list.unwrap_or(&defaults).split(',').map(str::trim) {
-            for algorithm in if name == "all" { self.algorithms.clone() } else { vec![self.find(name)?] } {
+            for algorithm in
+                if self.means_all(name) { self.algorithms.clone() } else { vec![self.find(name)?] }
+            {
                 if chosen.iter().all(|earlier| earlier.name != algorithm.name) {
                     chosen.push(algorithm);
                 }
@@ -129,12 +155,10 @@ impl Catalog {
 fn ra2(name: &str, capturing: Capturing) -> Algorithm {
     let algorithm = Algorithm::new(name, Everyone, move |site| Ra2::new(site.id(), site.n(), capturing))
         .bounds("3(n-1) messages, with vectors");
-    if capturing == Capturing::Generations(0) {
+    let Some((explanation, parts)) = capturing.run_without_occupancy() else {
         return algorithm.claims_concurrent_occupancy();
-    }
-    let finding = "Joung's Theorem 4.9 claims concurrent occupancy, but Fig. 6 does not have it: a capture \
-        voids an acknowledgment, and the next one comes only when the successor leaves.";
-    Algorithm { known_finding: Some(finding), ..algorithm }
+    };
+    Algorithm { known_run: Some(KnownRun { explanation, transcript: Transcript::new(&parts) }), ..algorithm }
 }
 
 fn tree(name: &str, variant: Variant, authors: &str, bounds: &str) -> Algorithm {

@@ -17,12 +17,11 @@ pub fn write_json(checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub fn write_text(checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
-    Style::Text
-        .write(&[searches(checked), schedules(checked)].into_iter().flatten().collect::<Vec<_>>(), out)?;
+    let tables = [searches(checked), known_runs(checked), schedules(checked)];
+    Style::Text.write(&tables.into_iter().flatten().collect::<Vec<_>>(), out)?;
     let alone = checked.examinations.iter().all(|other| other.algorithm == checked.examinations[0].algorithm);
-    let mut known = BTreeSet::new();
     for (algorithm, finding) in first_findings(checked) {
-        let in_full = finding.known.is_some_and(|text| known.insert(text)) || finding.claimed || alone;
+        let in_full = finding.known.is_some() || finding.claimed || alone;
         write_finding(algorithm, finding, in_full, out)?;
     }
     writeln!(out)?;
@@ -59,6 +58,17 @@ fn searches(checked: &Checked) -> Vec<Block> {
     table("Every order of steps: n processes, m groups, R requests each".into(), Grid::new(&header, 8, rows))
 }
 
+fn known_runs(checked: &Checked) -> Vec<Block> {
+    let rows = checked.examinations.iter().filter_map(|examination| {
+        let Method::KnownRun { scope } = &examination.method else { return None };
+        let size = [scope.n.to_string(), scope.groups.to_string(), scope.requests.to_string()];
+        let verdict = verdicts(examination, &[Property::ConcurrentOccupancy]);
+        Some([vec![examination.algorithm.clone()], size.into(), verdict].concat())
+    });
+    let header = ["algorithm", "n", "m", "R", Property::ConcurrentOccupancy.name()];
+    table("Known runs: these algorithms lack occupancy".into(), Grid::new(&header, 5, rows))
+}
+
 fn schedules(checked: &Checked) -> Vec<Block> {
     let rows = checked.examinations.iter().filter_map(|examination| {
         let Method::Schedules { schedules } = examination.method else { return None };
@@ -88,6 +98,7 @@ fn verdicts(examination: &Examination, properties: &[Property]) -> Vec<String> {
     };
     let word = |property: &Property| match examination.verdicts.get(property) {
         Some(Verdict::Verified) => "verified",
+        Some(Verdict::OnlyHere) => "only here*",
         Some(Verdict::NoneFound) => "none found",
         Some(Verdict::Violated) if is_fault(*property) => "violated",
         Some(Verdict::Violated) => "violated*",
@@ -163,6 +174,10 @@ fn conclusion(checked: &Checked) -> Vec<Block> {
             (Method::Search { scope, .. }, Some(cap)) => {
                 format!("The search of {algorithm} on {} {cap}.", describe(scope))
             }
+            (Method::KnownRun { .. }, Some(Cap::Steps(most))) => {
+                format!("The known run of {algorithm} has over {most} steps, too many to replay.")
+            }
+            (Method::KnownRun { .. }, Some(cap)) => format!("The known run of {algorithm} {cap}."),
             (Method::Schedules { .. }, Some(_)) => continue,
         };
         if !lines.contains(&line) {

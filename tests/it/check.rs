@@ -5,7 +5,7 @@ use gme_bench::{
     Reach, Verdict,
 };
 
-use crate::support::{gme_bench, json, options, refusal, stdout};
+use crate::support::{Folder, gme_bench, json, options, refusal, run_with, stdout};
 
 /// A process that misbehaves in the way that its parameter names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -68,14 +68,100 @@ fn alone_it_passes_every_algorithm_and_shows_the_known_finding() {
         assert!(rows().any(|row| row.contains("none found") && row.ends_with(" 1000")), "{name}");
     }
     assert!(printed.contains("Theorem 4.9") && printed.contains("enters as successor"), "{printed}");
+    for name in ["ra2", "ra2:3", "ra2-star"] {
+        assert!(printed.contains(&format!("Known finding, no fault: {name} violates 'occupancy'")), "{name}");
+        let rows = printed.lines().filter(|line| line.split(' ').next() == Some(name));
+        assert!(rows.clone().all(|row| row.matches("verified").count() < 3), "{printed}");
+    }
     assert!(printed.ends_with("PASSED: no fault in these systems and schedules.\n"), "{printed}");
+}
+
+#[test]
+fn every_ra2_that_captures_is_shown_to_lack_occupancy() {
+    let check = |name: &str| {
+        let options = options(&format!("--algorithm {name} --n 2"));
+        Check::new(&options, &Catalog::built_in()).unwrap().schedules(0).run()
+    };
+    let members = (1..=12).chain([1001]).map(|generations| format!("ra2:{generations}"));
+    for name in members.chain(["ra2".into(), "ra2-star".into()]) {
+        let checked = check(&name);
+        let verdicts = checked.examinations.iter().map(|done| done.verdicts[&Property::ConcurrentOccupancy]);
+        assert_eq!(verdicts.collect::<Vec<_>>(), [Verdict::OnlyHere, Verdict::Violated], "{name}");
+        let found = &checked.examinations[1].findings[0];
+        assert!(checked.passed() && found.counterexample.conclusion.starts_with("p1 waits while"), "{name}");
+    }
+    assert_eq!(check("ra2:0").examinations[0].verdicts[&Property::ConcurrentOccupancy], Verdict::Verified);
+}
+
+#[test]
+fn a_known_run_that_is_too_long_to_replay_is_still_told_of() {
+    let ended = gme_bench("check --algorithm ra2:4294967295 --n 2 --schedules 0").assert().code(3);
+    let printed = String::from_utf8_lossy(&ended.get_output().stdout);
+    assert!(printed.contains("lack occupancy") && printed.contains("too many to replay"), "{printed}");
+}
+
+#[test]
+fn notes_on_a_network_file_reach_the_user_in_every_format() {
+    let folder = Folder::new();
+    for format in ["table", "json"] {
+        let line = format!(
+            "check --algorithm raymond --topology ring.txt --no-search --schedules 1 --format {format}"
+        );
+        let ended = folder.gme_bench(&line).assert().success();
+        let notes = String::from_utf8_lossy(&ended.get_output().stderr);
+        assert!(notes.starts_with("note: ") && notes.contains(" links"), "{notes}");
+    }
+}
+
+/// The user's own algorithm, told from every built-in one by its sending no message.
+fn barger(name: &str) -> Algorithm {
+    Algorithm::new(name, Reach::Everyone, |site| Rogue { me: site.id(), way: "barges".into() })
+}
+
+/// Each row's name, and whether the user's algorithm ran there.
+fn rows_of(catalog: &Catalog, list: &str) -> Vec<(String, bool)> {
+    let line = format!("--engine sim --n 3 --groups 1 --requests 2 --trials 1 --algorithm {list}");
+    let rows = run_with(catalog, &line).summaries().into_iter();
+    rows.map(|row| (row.algorithm, row.messages_per_entry.mean == Some(0.0))).collect()
+}
+
+#[test]
+fn a_name_that_the_user_has_registered_gives_the_users_algorithm() {
+    let with = |name| Catalog::built_in().with(barger(name));
+    let with_family = |name| Catalog::built_in().with_family(name, |_| Ok(barger("member")));
+    for (catalog, list, expected) in [
+        (with("Raymond"), "Raymond,raymond", vec![("Raymond", true), ("raymond", false)]),
+        (with("Raymond"), "RAYMOND", vec![("Raymond", true)]),
+        (with("raymond"), "Raymond", vec![("raymond", true)]),
+        (with("ra2:3"), "ra2:3,RA2:3,ra2:4", vec![("ra2:3", true), ("ra2:4", false)]),
+        (with("RA2:3"), "RA2:3,ra2:3", vec![("RA2:3", true), ("ra2:3", false)]),
+        (with("all"), "all", vec![("all", true)]),
+        (with_family("RA2"), "RA2:3,ra2:3", vec![("RA2:3", true), ("ra2:3", false)]),
+        (with_family("ra2"), "ra2:3", vec![("ra2:3", true)]),
+    ] {
+        let expected: Vec<_> = expected.into_iter().map(|(name, own)| (name.to_owned(), own)).collect();
+        assert_eq!(rows_of(&catalog, list), expected);
+    }
+}
+
+#[test]
+fn alone_it_checks_each_name_once_and_refuses_one_that_no_list_can_hold() {
+    let check = |name| Check::new(&options("--n 1"), &Catalog::built_in().with(barger(name)));
+    for name in ["all", "ra2:3", "Raymond"] {
+        let checked = check(name).unwrap().no_search().schedules(1).run();
+        let count = |name| checked.examinations.iter().filter(|done| done.algorithm == name).count();
+        assert_eq!([count(name), count("raymond")], [1, 1], "{name}");
+    }
+    for name in ["alpha,beta", "gamma "] {
+        assert!(check(name).err().unwrap().to_string().contains("rename it"), "{name}");
+    }
 }
 
 #[test]
 fn the_search_visits_each_state_once() {
     let states = |checked: Checked| match checked.examinations[0].method {
         Method::Search { states, .. } => states,
-        Method::Schedules { .. } => unreachable!(),
+        _ => unreachable!(),
     };
     // Each process has not asked, is inside, or has left.
     assert_eq!(states(rogue("barges --n 4 --groups 1").schedules(0).run()), 3 * 3 * 3 * 3);

@@ -5,6 +5,8 @@
 //! older requests. That voids the acknowledgments that a successor has given, so each
 //! acknowledgment carries the entries that its sender knows of, and a stale one is awaited again.
 
+mod known_runs;
+
 use std::sync::Arc;
 
 use crate::protocol::{Group, Outbox, ProcessId, Protocol, others};

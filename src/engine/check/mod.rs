@@ -7,6 +7,7 @@ mod model;
 mod schedule;
 mod search;
 mod system;
+mod transcript;
 mod weather;
 mod world;
 
@@ -15,5 +16,6 @@ pub use flaw::Property;
 pub use schedule::Schedule;
 pub use search::{Cap, Searched, search};
 pub use system::{Setting, Subject};
+pub use transcript::Transcript;
 pub use weather::pick;
 pub use world::Counterexample;

@@ -33,6 +33,8 @@ pub enum Cap {
     Steps(usize),
     /// Another property was found violated.
     Fault,
+    /// A known run cannot be played, or no longer ends in a violation.
+    Stale,
     /// Ctrl-C.
     Interrupted,
 }
@@ -53,6 +55,7 @@ impl fmt::Display for Cap {
                 "hit the cap of {most} steps in one run; lower --requests, and see that messages cease"
             ),
             Self::Fault => f.write_str("stopped at a fault"),
+            Self::Stale => f.write_str("no longer ends in a violation; the algorithm has changed"),
             Self::Interrupted => f.write_str("was interrupted"),
         }
     }

@@ -94,6 +94,12 @@ impl<'a> World<'a> {
         Some(out)
     }
 
+    /// The arrival of some message, if any is on its way.
+    pub fn next_delivery(&self) -> Option<Step> {
+        let (n, link) = (self.system.n(), self.links.iter().position(|link| !link.is_empty())?);
+        Some(Step::Deliver { from: link / n, to: link % n })
+    }
+
     pub fn is_quiet(&self) -> bool {
         self.in_flight == 0
     }

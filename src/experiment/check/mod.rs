@@ -1,4 +1,4 @@
-//! `check`: which systems each algorithm is searched on, and its random schedules.
+//! `check`: which systems each algorithm is searched on, its known run, and its random schedules.
 
 mod outcome;
 mod systems;
@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-use super::algorithm::Algorithm;
+use super::algorithm::{Algorithm, KnownRun};
 use super::catalog::Catalog;
 use super::options::{OPTIONS, Options};
 use crate::base::error::Result;
@@ -36,6 +36,8 @@ const LARGER_SIZES: [(Size, usize); 3] = [
 const SEARCHES_AT_ONCE: usize = 2;
 
 const STEPS_SHOWN: u64 = 30;
+/// All of the known run of `ra2-star`, and of `ra2:K` for small K.
+const KNOWN_STEPS_SHOWN: u64 = 60;
 const STEPS_REPLAYED: u64 = 10_000;
 
 /// A search of small systems for faults, and random schedules of larger ones: `gme-bench check`.
@@ -66,13 +68,11 @@ impl Check {
         let others: Vec<_> =
             OPTIONS.iter().map(|spec| spec.name).filter(|name| !OPTION_NAMES.contains(name)).collect();
         options.forbid(&others, "a check tries every timing and every choice of groups")?;
-        let list = options.given("algorithm").unwrap_or("all");
-        let mut algorithms = catalog.select(Some(list)).map_err(|cause| options.error("algorithm", cause))?;
-        if list == "all" {
-            let place =
-                algorithms.iter().position(|algorithm| algorithm.name == "ra2").map_or(0, |ra2| ra2 + 1);
-            algorithms.splice(place..place, ALSO_CHECKED.iter().flat_map(|name| catalog.find(name)));
+        let algorithms = match options.given("algorithm") {
+            Some(list) if !catalog.means_all(list) => catalog.select(Some(list)),
+            _ => every_algorithm(catalog),
         }
+        .map_err(|cause| options.error("algorithm", cause))?;
         Ok(Self {
             options: options.clone(),
             algorithms,
@@ -107,6 +107,11 @@ impl Check {
         self.algorithms.len()
     }
 
+    /// What was made of the network files.
+    pub fn notes(&self) -> &[String] {
+        &self.systems.notes
+    }
+
     /// Examines every algorithm.
     pub fn run(&self) -> Checked {
         self.run_watched(&|| {})
@@ -129,6 +134,10 @@ impl Check {
                 .most_states
                 .map(|most| searchers.install(|| examiner.searches(most)))
                 .unwrap_or_default();
+            if let Some(known) = algorithm.known_run.as_ref().filter(|_| self.most_states.is_some()) {
+                examinations.iter_mut().for_each(|search| search.confine(Property::ConcurrentOccupancy));
+                examinations.push(examiner.known_run(known));
+            }
             examinations.extend((!self.schedules.is_empty()).then(|| examiner.schedules()));
             finished();
             examinations
@@ -138,6 +147,16 @@ impl Check {
             examinations: self.algorithms.par_iter().with_max_len(1).flat_map_iter(examine).collect(),
         }
     }
+}
+
+fn every_algorithm(catalog: &Catalog) -> Result<Vec<Algorithm>, String> {
+    catalog.refuse_unlistable_names()?;
+    let mut algorithms = catalog.algorithms().to_vec();
+    let members = ALSO_CHECKED.iter().flat_map(|name| catalog.find(name));
+    let members = members.filter(|member| catalog.algorithms().iter().all(|other| other.name != member.name));
+    let place = algorithms.iter().position(|algorithm| algorithm.name == "ra2").map_or(0, |ra2| ra2 + 1);
+    algorithms.splice(place..place, members);
+    Ok(algorithms)
 }
 
 /// A check of one algorithm.
@@ -197,6 +216,20 @@ impl Examiner<'_> {
         Examination::new(&self.algorithm.name, Method::Search { scope, states }, &tested, cap, findings)
     }
 
+    fn known_run(&self, known: &KnownRun) -> Examination {
+        let (scope, setting) = self.check.systems.to_replay(&known.transcript);
+        let replay = format!("{} --schedules 0", self.command(&[]));
+        let (cap, findings) = match known.transcript.replay(self.subject, &setting, KNOWN_STEPS_SHOWN) {
+            Ok(found) => {
+                let is_another = found.property != Property::ConcurrentOccupancy;
+                (is_another.then_some(Cap::Fault), vec![self.finding(&scope, &setting, found, &replay)])
+            }
+            Err(cap) => (Some(cap), Vec::new()),
+        };
+        let tested = [Property::ConcurrentOccupancy];
+        Examination::new(&self.algorithm.name, Method::KnownRun { scope }, &tested, cap, findings)
+    }
+
     /// Ends at the first fault, which is the same whatever the number of workers.
     fn schedules(&self) -> Examination {
         let numbers = self.check.schedules.clone();
@@ -251,7 +284,7 @@ impl Examiner<'_> {
             parents: (0..scope.n).map(|process| setting.network.tree().parent(process)).collect(),
             counterexample,
             claimed,
-            known: self.algorithm.known_finding.filter(|_| !claimed),
+            known: self.algorithm.known_run.as_ref().filter(|_| !claimed).map(|known| known.explanation),
             replay: replay.into(),
         }
     }
@@ -268,5 +301,23 @@ impl Examiner<'_> {
             super::program_name(),
             changes.fold(self.check.options.clone(), set).arguments()
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_known_run_that_has_gone_stale_never_passes() {
+        let catalog = Catalog::built_in();
+        let known_run = catalog.find("ra2:2").unwrap().known_run;
+        // In the one a step cannot be taken, and in the other the run ends well.
+        for name in ["ra2:1", "ra2:3"] {
+            let changed = Algorithm { known_run: known_run.clone(), ..catalog.find(name).unwrap() };
+            let options = Options::new().with("algorithm", name).unwrap().with("n", 1).unwrap();
+            let checked = Check::new(&options, &catalog.clone().with(changed)).unwrap().schedules(0).run();
+            assert_eq!((checked.examinations[1].cap, checked.passed()), (Some(Cap::Stale), false), "{name}");
+        }
     }
 }

@@ -12,7 +12,7 @@ use crate::engine::check::{Cap, Counterexample, Property};
 pub struct Checked {
     /// The seed of the random schedules.
     pub seed: u64,
-    /// For each algorithm in turn: its searches, and then its random schedules.
+    /// For each algorithm in turn: its searches, its known run, and its random schedules.
     pub examinations: Vec<Examination>,
 }
 
@@ -32,7 +32,7 @@ impl Checked {
     }
 }
 
-/// One search of an algorithm, or all its random schedules.
+/// One search of an algorithm, its known run, or all its random schedules.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Examination {
@@ -63,10 +63,17 @@ impl Examination {
             }
             _ if cap.is_some() => Verdict::Incomplete,
             Method::Search { .. } => Verdict::Verified,
-            Method::Schedules { .. } => Verdict::NoneFound,
+            Method::KnownRun { .. } | Method::Schedules { .. } => Verdict::NoneFound,
         };
         let verdicts = tested.iter().map(|property| (*property, verdict(*property))).collect();
         Self { algorithm: algorithm.into(), method, verdicts, cap, findings }
+    }
+
+    /// Keeps a property that is known to fail elsewhere from reading as verified.
+    pub(super) fn confine(&mut self, property: Property) {
+        if self.verdicts.get(&property) == Some(&Verdict::Verified) {
+            self.verdicts.insert(property, Verdict::OnlyHere);
+        }
     }
 }
 
@@ -80,6 +87,11 @@ pub enum Method {
         scope: Scope,
         /// The distinct states visited.
         states: usize,
+    },
+    /// A run that is known to violate a property, replayed step by step.
+    KnownRun {
+        /// The system.
+        scope: Scope,
     },
     /// Random orders, of a system drawn for each.
     Schedules {
@@ -108,6 +120,8 @@ pub struct Scope {
 pub enum Verdict {
     /// It holds in every state of the system.
     Verified,
+    /// It holds in every state of the system, but a known run of another system violates it.
+    OnlyHere,
     /// It held in every random schedule, which proves nothing about the others.
     NoneFound,
     /// There is a counterexample.

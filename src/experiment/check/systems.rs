@@ -9,7 +9,7 @@ use super::outcome::Scope;
 use crate::base::error::Result;
 use crate::base::law::Law;
 use crate::base::random::{Purpose, Seed, Stream};
-use crate::engine::check::{Setting, pick};
+use crate::engine::check::{Setting, Transcript, pick};
 use crate::experiment::options::{Options, within};
 use crate::experiment::scenario::Scenario;
 use crate::network::{Network, Shape};
@@ -40,6 +40,8 @@ pub struct Systems {
     groups: Option<u32>,
     requests: Option<u32>,
     pub seed: u64,
+    /// What was made of the files.
+    pub notes: Vec<String>,
 }
 
 impl Systems {
@@ -53,6 +55,7 @@ impl Systems {
             groups: count("groups", 1..=MOST_GROUPS_OR_REQUESTS)?,
             requests: count("requests", 1..=MOST_GROUPS_OR_REQUESTS)?,
             seed: options.value("seed", within(0..=u64::MAX))?,
+            notes: Vec::new(),
         };
         if options.given("topology").is_some() {
             for Scenario { network, setup, .. } in Scenario::all_of(options)? {
@@ -62,6 +65,7 @@ impl Systems {
                         format!("a check takes {MOST_PROCESSES} processes at most; use a smaller network"),
                     ));
                 }
+                systems.notes.extend(setup.notes);
                 systems.topologies.push(match Shape::parse(&setup.topology) {
                     Some(Ok(shape)) if setup.files_hash.is_none() => Topology::Shape(shape),
                     _ => Topology::File { path: setup.topology, network: Arc::new(network) },
@@ -91,6 +95,12 @@ impl Systems {
         let shapes = SEARCHED_SHAPES.map(Topology::Shape);
         let topologies = if self.topologies.is_empty() { &shapes[..] } else { &self.topologies };
         topologies.iter().map(|topology| system(topology, size, self.seed)).collect()
+    }
+
+    /// The system of a known run, which has its own size whatever the options say.
+    pub fn to_replay(&self, transcript: &Transcript) -> (Scope, Setting) {
+        let (n, groups, requests) = transcript.size();
+        system(&Topology::Shape(Shape::Complete), Size { n, groups, requests }, self.seed)
     }
 
     /// The system of a random schedule, and the stream for its timing. Early ones are small, so

@@ -1,0 +1,92 @@
+//! A run that is written down, and its replay through the real state machines.
+
+use std::collections::BTreeMap;
+
+use super::flaw::Property;
+use super::search::Cap;
+use super::system::{Phase, Setting, Step, Subject, System};
+use super::world::{Counterexample, World};
+use crate::protocol::ProcessId;
+
+/// A replay of so many takes about a second.
+const MOST_STEPS: usize = 1_000_000;
+
+/// Steps, after which every message that is on its way arrives.
+#[derive(Clone)]
+pub struct Transcript {
+    /// Each with how often it is played.
+    parts: Vec<(Vec<Step>, u32)>,
+}
+
+impl Transcript {
+    /// A part reads `p0 asks for 1; p2 hears p0; p0 leaves`.
+    pub fn new(parts: &[(&str, u32)]) -> Self {
+        let steps = |text: &str| text.split(';').map(parse).collect();
+        Self { parts: parts.iter().map(|(text, times)| (steps(text), *times)).collect() }
+    }
+
+    /// The fewest processes, groups and requests by each process that it takes.
+    pub fn size(&self) -> (usize, u32, u32) {
+        let (mut n, mut groups, mut requests) = (1, 1, BTreeMap::new());
+        for (steps, times) in &self.parts {
+            for step in steps {
+                n = n.max(step.process() + 1);
+                if let Step::Request(process, group) = step {
+                    groups = groups.max(group + 1);
+                    *requests.entry(process).or_default() += times;
+                }
+            }
+        }
+        (n, groups, requests.into_values().max().unwrap_or(0))
+    }
+
+    /// The flaw that the run ends in, with its last `steps_shown` steps.
+    pub fn replay(
+        &self,
+        subject: Subject,
+        setting: &Setting,
+        steps_shown: u64,
+    ) -> Result<Counterexample, Cap> {
+        let system = match System::new(subject, setting) {
+            Ok(system) => system,
+            Err(panic) => return Ok(Counterexample::without_steps(panic)),
+        };
+        // Words are slow, so only a second run makes them.
+        let steps = self.play(&system, u64::MAX)?.steps_taken;
+        let world = self.play(&system, steps.saturating_sub(steps_shown))?;
+        let flaw = world.flaw().ok_or(Cap::Stale)?;
+        Ok(world.counterexample(flaw))
+    }
+
+    fn play<'a>(&self, system: &'a System, untold: u64) -> Result<World<'a>, Cap> {
+        let mut world = World::new(system, untold);
+        let mut written = self.parts.iter().flat_map(|(steps, times)| (0..*times).flat_map(move |_| steps));
+        while let Some(step) = written.next().copied().or_else(|| world.next_delivery()) {
+            if world.steps_taken == MOST_STEPS as u64 {
+                return Err(Cap::Steps(MOST_STEPS));
+            }
+            match (step, world.seats[step.process()].phase) {
+                (Step::Request(..), Phase::Thinking)
+                | (Step::Exit(_), Phase::Inside(_))
+                | (Step::Deliver { .. }, _) => world.take(step).ok_or(Cap::Stale)?,
+                _ => return Err(Cap::Stale),
+            };
+            if world.flaw().is_some_and(|flaw| flaw.property() == Property::Safety) {
+                break;
+            }
+        }
+        Ok(world)
+    }
+}
+
+fn parse(step: &str) -> Step {
+    let process = |word: &str| -> ProcessId { word[1..].parse().expect("a process is written as p0") };
+    match step.split_whitespace().collect::<Vec<_>>()[..] {
+        [who, "asks", "for", group] => {
+            Step::Request(process(who), group.parse().expect("a group is a number"))
+        }
+        [who, "hears", whom] => Step::Deliver { from: process(whom), to: process(who) },
+        [who, "leaves"] => Step::Exit(process(who)),
+        _ => panic!("{step:?} is no step"),
+    }
+}
