@@ -1,6 +1,7 @@
 //! Madenur and Mittal's bounds for the four tree algorithms. Every link takes 1 ms, so a time in
 //! milliseconds is a number of hops.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::passages::{Passage, Trial, trials};
@@ -90,6 +91,42 @@ fn theorem_2_and_section_1_bound_the_messages_of_an_entry_amortized() {
             }
         }
     }
+}
+
+/// Only a Root grows: it names a waiting group once in its queue, and once more for the sender's
+/// side. Results give the mean size, so this tests how that grows, under the heaviest load.
+#[test]
+fn theorem_2_optimals_message_size_grows_with_the_lesser_of_n_and_m() {
+    let numbers = |n: u32, groups: u32| {
+        let line =
+            format!("--algorithm optimal --n {n} --groups {groups} --think 0 --requests 30 --trials 2");
+        let numbers = (simulate(&line)[0].bytes_per_message.mean.unwrap() - 1.0) / 4.0;
+        assert!(numbers <= f64::from(n.min(groups)), "{numbers} numbers for {line}");
+        numbers
+    };
+    let small = numbers(15, 1_000);
+    assert!(numbers(15, 10_000) < 1.1 * small, "more groups than processes add nothing");
+    assert!(numbers(240, 5) < 1.1 * numbers(60, 5), "nor do more processes than groups");
+    let growth = numbers(60, 4_000) / small;
+    assert!((2.0..4.4).contains(&growth), "{growth} times the size, for 4 times as many of both");
+}
+
+/// Why OptimalGME loses with two groups, as docs/reproduction.md tells it.
+#[test]
+fn section_4_1_with_two_groups_gamma_gains_by_letting_a_process_enter_again() {
+    // The entries of a round, and the different processes that make them.
+    let [(gamma_entries, gamma_members), (entries, members)] = ["gamma", "optimal"].map(|algorithm| {
+        let load = "--n 25 --groups 2 --think exp:4ms --hold uniform:0..4ms --delay exp:4ms --requests 250";
+        let trial = trials(&format!("--algorithm {algorithm} {load} --trials 1"), &[]).remove(0);
+        let rounds = trial.rounds();
+        let members =
+            |round: &&[Passage]| BTreeSet::from_iter(round.iter().map(|entry| &entry.process)).len();
+        let per_round = |count: usize| count as f64 / rounds.len() as f64;
+        (per_round(trial.0.len()), per_round(rounds.iter().map(members).sum()))
+    });
+    assert!((gamma_members / members - 1.0).abs() < 0.05, "{gamma_members} and {members} processes");
+    assert!(gamma_entries > 1.15 * gamma_members, "{gamma_entries} entries by {gamma_members}");
+    assert!(entries < 1.05 * members, "{entries} entries by {members}");
 }
 
 #[test]
