@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Folder, json, refusal, stdout};
+use crate::support::{Folder, json, number, refusal, stdout};
 use crate::sweeps::{SMALL, TIMED, assert_same_results, stderr};
 
 const COMPARISON: &str = "--engine sim --n 4 --requests 10 --trials 2";
@@ -128,10 +128,12 @@ fn results_of_format_1_still_give_their_figures() {
     let [then, now] = [&then, &now].map(|document| document["results"].as_array().unwrap());
     assert_eq!((then.len(), now.len()), (6, 6));
     for (then, now) in then.iter().zip(now) {
-        for key in
-            ["algorithm", "engine", "throughput_per_s", "wait_ns", "lateness_ns", "ratios", "worst_group"]
-        {
-            assert_eq!(then[key], now[key], "{key}");
+        for key in ["/algorithm", "/engine", "/entries", "/wait_ns/p99", "/lateness_ns/p99", "/worst_group"] {
+            assert_eq!(then.pointer(key), now.pointer(key), "{key}");
+        }
+        // Format 1 stated means of the trials' ratios, which lie beside the ratios of their sums.
+        for key in ["/throughput_per_s/mean", "/wait_ns/mean", "/hops_per_entry/mean"] {
+            assert!((number(then, key) / number(now, key) - 1.0).abs() < 0.002, "{key}");
         }
     }
     assert!(folder.path("out/plots/simulated-throughput-over-gamma-by-algorithm.svg").exists());

@@ -42,13 +42,13 @@ fn a_marked_row_does_not_win_and_has_to_be_beaten() {
 fn as_timed(errors: [f64; 2]) -> Value {
     let folder = Folder::new();
     folder
-        .gme_bench("--engine sim --algorithm alpha,beta --topology line --trials 20 --out sim")
+        .gme_bench("--engine sim --algorithm beta,alpha --topology line --trials 20 --out sim")
         .assert()
         .success();
     let mut saved: Value = serde_json::from_str(&folder.read("sim/results.json")).unwrap();
     let machine = saved["machine"].clone();
     for record in saved["records"].as_array_mut().unwrap() {
-        let error = errors[usize::from(record["algorithm"] == "beta")];
+        let error = errors[usize::from(record["algorithm"] == "alpha")];
         let twin = [record["tally"]["entries"].as_f64().unwrap() / error, 0.7];
         record["simulated"] = serde_json::json!({"throughput_per_s": twin});
         (record["engine"], record["machine"]) = ("threads".into(), machine.clone());
@@ -61,6 +61,6 @@ fn a_lead_that_the_harness_could_have_made_is_no_win() {
     let exact = as_timed([1.0, 1.0]);
     let throughput = |row: usize| exact["results"][row]["throughput_per_s"]["mean"].as_f64().unwrap();
     assert!((1.01..1.05).contains(&(throughput(0) / throughput(1))), "{}", throughput(0) / throughput(1));
-    assert_eq!(best(&exact, "throughput_per_s"), ["alpha"]);
+    assert_eq!(best(&exact, "throughput_per_s"), ["beta"]);
     assert_eq!(best(&as_timed([1.025, 0.975]), "throughput_per_s"), [""; 0]);
 }

@@ -76,7 +76,7 @@ mod tests {
 
     #[test]
     fn the_curve_passes_through_the_percentiles_and_ends_with_the_samples() {
-        let mut recorder = Recorder::new();
+        let mut recorder = Recorder::with_histogram();
         (1..=2_000).for_each(|time| recorder.record(time));
         let points = curve(&[&recorder.finish()]);
         let at = |nines| points.iter().find(|point| point.0 == nines).and_then(|point| point.1.mean);
