@@ -181,11 +181,8 @@ fn simulator(size: Size) {
             let requests = (3_000_000 / size.shrink as usize / n / messages_per_entry).max(1).to_string();
             move |seed| {
                 let (row, cpu, _) = timed(|| {
-                    product(
-                        work,
-                        seed,
-                        &[("engine", "sim"), ("algorithm", algorithm), ("requests", &requests)],
-                    )
+                    let topology = ("topology", if algorithm == "optimal" { "binary" } else { "complete" });
+                    product(work, seed, &[("engine", "sim"), ("algorithm", algorithm), ("requests", &requests), topology])
                 });
                 [row.entries as f64 * row.messages_per_entry.mean.unwrap() / cpu / 1e6]
             }

@@ -125,15 +125,21 @@ fn results_of_format_1_still_give_their_figures() {
     let folder = Folder::new().with("old.json", include_str!("../data/format-1/results.json"));
     let then: Value = serde_json::from_str(&folder.read("old.json")).unwrap();
     let now = json(&mut folder.gme_bench("report old.json --out out"));
+    let records = then["records"].as_array().unwrap();
     let [then, now] = [&then, &now].map(|document| document["results"].as_array().unwrap());
     assert_eq!((then.len(), now.len()), (6, 6));
     for (then, now) in then.iter().zip(now) {
         for key in ["/algorithm", "/engine", "/entries", "/wait_ns/p99", "/lateness_ns/p99", "/worst_group"] {
             assert_eq!(then.pointer(key), now.pointer(key), "{key}");
         }
-        // Format 1 stated means of the trials' ratios, which lie beside the ratios of their sums.
-        for key in ["/throughput_per_s/mean", "/wait_ns/mean", "/hops_per_entry/mean"] {
-            assert!((number(then, key) / number(now, key) - 1.0).abs() < 0.002, "{key}");
+        let is_its = |record: &&Value| ["algorithm", "scenario"].iter().all(|key| record[key] == then[key]);
+        let sum = |key| records.iter().filter(is_its).map(|record| number(record, key)).sum::<f64>();
+        // Format 1 stated the mean of the trials' throughputs; now it is the ratio of their sums.
+        let throughput = 1e9 * sum("/tally/entries") / sum("/tally/span_ns");
+        for (key, expected) in
+            [("/throughput_per_s/mean", throughput), ("/wait_ns/mean", number(then, "/wait_ns/mean"))]
+        {
+            assert!((number(now, key) / expected - 1.0).abs() < 1e-12, "{key}");
         }
     }
     assert!(folder.path("out/plots/simulated-throughput-over-gamma-by-algorithm.svg").exists());
