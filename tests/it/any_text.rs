@@ -12,6 +12,7 @@ const PIECES: &[&str] = &[
     "ms", "s", "µs", "M", "years", "exp:", "uniform:", "lognormal:", "zipf:", "sticky:", "read-write:", "kary:", "ra2:",
     "all", "..", ".", ":", "+", "=", ",", ";", "\t", " ", "\n", "\r\n", "\r", "\"", "#", "(", ")", "\u{feff}", "\u{4}", "é",
     "a", "b", "at", "at_ms", "hold", "hold_s", "group", "process", "from", "to", "delay", "2026-03-01", "T09:00:00", "Z",
+    "rtt", "_min", "#N/A", "1.250", "E+12", "1772442000",
 ];
 
 #[rustfmt::skip]

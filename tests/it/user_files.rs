@@ -166,6 +166,260 @@ fn public_logs_are_read_as_they_are() {
     );
 }
 
+/// What a run on the file `f` is refused with.
+fn refusal_of(options: &str, content: &str) -> String {
+    refusal(&mut Folder::new().with("f", content).gme_bench(&format!("{RUN} {options}")))
+}
+
+/// The mean wait in milliseconds of a run on the file `f`, and its notes.
+fn wait_and_notes(options: &str, content: &str) -> (f64, String) {
+    let folder = Folder::new().with("f", content).with("a-asks.csv", "at,process\n0,a\n");
+    let line = format!("--engine sim --algorithm ricart-agrawala --trials 1 {options}");
+    let result = &json(&mut folder.gme_bench(&line))["results"][0];
+    (number(result, "/wait_ns/mean") / 1e6, result["scenario"]["notes"].to_string())
+}
+
+/// The one request waits for a round trip to the farthest process.
+const NETWORK: &str = "--topology f --delay 1ms --trace a-asks.csv";
+/// A request waits only for the holds of others.
+const TRACE: &str = "--n 2 --delay 0 --trace f";
+
+fn assert_refused(options: &str, cases: &[(&str, &str)]) {
+    for (content, message) in cases {
+        let found = refusal_of(options, content);
+        assert!(found.contains(message), "{content:?} gives {found}");
+    }
+}
+
+fn assert_read(options: &str, cases: &[(&str, f64, &str)]) {
+    for (content, wait_ms, note) in cases {
+        let (found, notes) = wait_and_notes(options, content);
+        assert!(found == *wait_ms && notes.contains(note), "{content:?} gives {found} ms and {notes}");
+    }
+}
+
+#[test]
+fn a_statistic_in_a_heading_is_no_unit() {
+    let pings = "source,destination,latency_min,latency_avg,latency_max\na,b,4,5,9\n";
+    assert_refused(
+        "--topology f",
+        &[
+            (
+                pings,
+                "line 1: min in 'latency_min' may be a statistic and not a unit; rename the column to read as delay_ms",
+            ),
+            ("from,to,Latency (min)\na,b,4\n", "may be a statistic"),
+            ("from,to,delay_x,delay_y\na,b,4,5\n", "y in 'delay_y' may be a statistic"),
+            ("from,to,rtt_min,rtt_avg\na,b,4ms,5ms\n", "to read as rtt_ms"),
+        ],
+    );
+    assert_read(
+        NETWORK,
+        &[
+            (
+                &pings.replace("latency_avg", "delay_ms"),
+                10.0,
+                "the columns 'latency_min', 'latency_max' are not read",
+            ),
+            ("from,to,latency_min,rtt_ms\na,b,1,8\n", 8.0, "'latency_min' is not read"),
+            ("from,to,latency_max,latency_ms\na,b,9,5\n", 10.0, "'latency_max' is not read"),
+            ("from,to,delay_minutes\na,b,1\n", 120e3, ""),
+        ],
+    );
+    let holds = |headings: &str| format!("at_s,{headings}\n0,2,2\n0,2,2\n");
+    for headings in
+        ["hold_min,x", "hold_m,x", "hold_y,x", "Hold (min),Hold (max)", "hold_h,hold_l", "hold_d,hold_p99"]
+    {
+        assert_refused(TRACE, &[(&holds(headings), "may be a statistic and not a unit")]);
+    }
+    for (headings, wait_ms) in [("Hold (min),x", 60e3), ("hold_h,holder", 3600e3), ("hold_ms,hold_max", 1.0)]
+    {
+        assert_read(TRACE, &[(&holds(headings), wait_ms, "")]);
+    }
+    assert_refused(TRACE, &[(&holds("hold_min,x"), "'hold=hold_min:1min' or 'hold=hold_min:1ms'")]);
+    assert_read(&format!("{TRACE} --columns hold=hold_min:1min"), &[(&holds("hold_min,x"), 60e3, "")]);
+    assert_read(TRACE, &[("at_min,hold_s\n0,1\n1,1\n", 0.0, "2 requests over 60.0s")]);
+}
+
+#[test]
+fn round_trips_are_halved() {
+    for heading in ["rtt_ms", "Ping (ms)", "round trip ms", "Round-trip time [ms]"] {
+        let content = format!("source,target,{heading}\na,b,8\nb,c,22\nc,d,0.024s\n");
+        assert_read(NETWORK, &[(&content, 54.0, "holds round trips, so a link's delay is half")]);
+    }
+    assert_read(
+        NETWORK,
+        &[
+            ("site,peer,rtt\na,b,8ms\n", 8.0, "round trips"),
+            ("from,to,rtt_ms,delay_ms\na,b,8,3\n", 6.0, "'rtt_ms' is not read"),
+            ("a,ping,2ms\nping,pong,3ms\n", 10.0, "3 processes"),
+        ],
+    );
+    assert_refused(
+        "--topology f",
+        &[
+            ("from,to,rtt\na,b,8\n", "has no unit; write 8ms, or name the column rtt_ms"),
+            ("from,to,rtt\na,b,exp:8ms\n", "a round trip is one time"),
+        ],
+    );
+}
+
+#[test]
+fn no_column_of_numbers_is_passed_over_in_silence() {
+    assert_refused(
+        "--topology f",
+        &[
+            (
+                "from,to,km,weight\na,b,300,\nb,c,300,4\n",
+                "line 3: '4' in column 'weight' may be the link's delay",
+            ),
+            ("from;to;latency_avg_ms\na;b;4,5\n", "name the column delay_ms, or rtt_ms"),
+            ("from,to,lag\na,b,exp:4ms\n", "add an empty column named delay"),
+            ("from,to,distance_ms\na,b,4\n", "may be the link's delay"),
+            ("from,to,\na,b,4\n", "'4' in column 3 may be"),
+            ("from to\na b 4ms\n", "'4ms' in column 3 may be"),
+            ("a,b,,4ms\n", "'4ms' in column 4 may be"),
+            ("a,b,0,5ms\n", "with a decimal point"),
+            ("a b 4.5\n", "add the header from to delay_ms"),
+        ],
+    );
+    assert_read(
+        NETWORK,
+        &[
+            ("from,to,weight,delay\na,b,4\n", 2.0, "the column 'weight' is not read"),
+            (
+                ",from,to,owner,Bandwidth (Mbps),link_id\n0,a,b,me,100,7\n",
+                2.0,
+                "columns 1, 'Bandwidth (Mbps)', 'link_id' are not",
+            ),
+            ("a,b,4ms,100\n", 8.0, "the column 4 is not read"),
+            ("from to delay_ms\na b 4.5\n", 9.0, ""),
+        ],
+    );
+}
+
+#[test]
+fn dates_need_their_times_of_day() {
+    let log = Folder::new().read("requests-date-and-time.csv");
+    let at = |columns: &str| format!("{TRACE} --columns at={columns}");
+    for log in [log.clone(), log.replace("-02,", "-02 00:00:00,")] {
+        assert_refused(&at("Date"), &[(&log, "have no time of day"), (&log, "as in 'at=Date+Time'")]);
+        assert_read(&at("Date+Time"), &[(&log, 0.0, "12 requests over 55.0s")]);
+    }
+    let folder = Folder::new().with(
+        "f",
+        log.replace("Date,Time", "at")
+            .replace(",\"", " ")
+            .replace("\",", ",")
+            .replace(",2", ".2")
+            .replace(".2026", ",2026"),
+    );
+    assert_eq!(
+        figures(&folder, "--trace requests-date-and-time.csv --columns at=Date+Time"),
+        figures(&folder, "--trace f")
+    );
+    assert_refused(&at("Date+Time"), &[("Date,Time\n2026-03-02,10\n", "line 2: '10' is not a time of day")]);
+    assert_read(&at("Date+Time"), &[("Date+Time\n2026-03-02 09:00\n2026-03-02 09:01\n", 0.0, "over 60.0s")]);
+    assert_read(TRACE, &[("at\n2026-03-02\n2026-03-02 00:00:05\n", 0.0, "2 requests over 5.00s")]);
+}
+
+#[test]
+fn bounds_are_placed_on_the_clock_of_the_log() {
+    let log =
+        |row: fn(u64) -> String| format!("at_ms\n{}", (0..12).map(|n| row(2 * n) + "\n").collect::<String>());
+    let unix = log(|seconds| (1_772_442_000_000 + 1000 * seconds).to_string());
+    let dated = log(|seconds| format!("2026-03-02 09:00:{seconds:02}"));
+    let uptime = log(|seconds| (500_000 + 1000 * seconds).to_string());
+    for (log, bounds, note) in [
+        (&unix, "--from 10s", "7 of the file's 12"),
+        (&unix, "--to 10s", "5 of the file's 12"),
+        (&unix, "--from 1772442010s", "7 of the file's 12"),
+        (&unix, "--from 2026-03-02T10:00:10+01:00", "7 of the file's 12"),
+        (&unix, "--from '2026-03-02 09:00:10'", "7 of the file's 12"),
+        (&unix, "--from '2026-03-02 09:00:10'", "taken as UTC"),
+        (
+            &unix,
+            "--to 1h",
+            "--to cuts nothing; the log runs from 0s to 22s, counted from 2026-03-02 09:00:00 UTC",
+        ),
+        (&dated, "--to 1772442010s", "5 of the file's 12"),
+        (&uptime, "--from 510s", "7 of the file's 12"),
+        (&uptime, "--from 10s", "--from cuts nothing; the log runs from 500s to 522s"),
+    ] {
+        assert_read(&format!("{TRACE} {bounds}"), &[(log, 0.0, note)]);
+    }
+    for bound in ["2026-03-02", "1772442010s"] {
+        assert_refused(
+            &format!("{TRACE} --to {bound}"),
+            &[(&uptime, "--to is a date or a Unix time, and the log has neither")],
+        );
+    }
+}
+
+#[test]
+fn a_point_beside_semicolons_must_be_shown_to_be_decimal() {
+    let doubt = "line 3: '1.250' may have a thousands separator, since semicolons go with decimal commas; write such numbers as '1250' or as '1,250'";
+    assert_refused(
+        &format!("{TRACE} --columns hold=Tokens:20ms"),
+        &[("at_s;Tokens\n0;950\n100;1.250\n200;2.048\n", doubt)],
+    );
+    assert_refused("--topology f", &[("from;to;delay_ms\na;b;1\nb;c;1.250\n", doubt)]);
+    assert_read(
+        NETWORK,
+        &[
+            ("from;to;delay_ms\na;b;1,250\n", 2.5, ""),
+            ("from;to;delay_ms\na;b;1.250\nb;c;0.5\n", 3.5, ""),
+            ("from;to;delay_ms\na;b;0.250\nb;c;1.250\n", 3.0, ""),
+            ("from,to,delay_ms\na,b,1.250\n", 2.5, ""),
+        ],
+    );
+}
+
+#[test]
+fn times_that_have_lost_digits_are_refused() {
+    assert_refused(
+        TRACE,
+        &[
+            (
+                "at_ms\n1.77244E+12\n1.77245E+12\n",
+                "line 2: '1.77244E+12' is rounded, and its other digits are lost",
+            ),
+            ("at_ms;x\n1772442000000;a\n1,77245E+12;a\n", "line 3: '1,77245E+12' is rounded"),
+            ("at_s\n1.77244e+09\n1.77245e+09\n", "line 2: '1.77244e+09' is rounded"),
+            ("at_s,hold_ns\n0,1.23457E+11\n", "is rounded"),
+        ],
+    );
+    assert_read(
+        TRACE,
+        &[
+            ("at_s\n1e-3\n2.5e3\n", 0.0, "over 2500s"),
+            ("at_ns\n1e9\n2.5E+09\n", 0.0, "over 1.50s"),
+            ("at_ms\n1.772442000000000000e+12\n1.772442002000000000e+12\n", 0.0, "over 2.00s"),
+            // The shortest spelling of a round number, as R and Go write it.
+            ("at_s\n1.772442e+09\n1.772442002e+09\n", 0.0, "over 2.00s"),
+        ],
+    );
+}
+
+#[test]
+fn errors_of_spreadsheets_are_neither_comments_nor_names() {
+    for error in ["#N/A", "#DIV/0!", "#VALUE!", "#NAME?", "#NV", "#¡VALOR!", "Err:502"] {
+        let message = format!("f, line 3: '{error}' is a spreadsheet's error");
+        for (options, start, row) in [
+            ("--topology f", "from,to,delay_ms\na,b,1", "b,c,?"),
+            ("--topology f", "from;to;owner;delay_ms\na;b;me;1", "b;c;?;1"),
+            ("--topology f", "# links\na,b", "?,b"),
+            ("--topology f", "a b\nb c", "c ?"),
+            (TRACE, "at_s,group\n0,a", "?,a"),
+            (TRACE, "at_s,group\n0,a", "1,?"),
+        ] {
+            assert_refused(options, &[(&format!("{start}\n{}\n", row.replace('?', error)), &message)]);
+        }
+    }
+    assert_read(NETWORK, &[("#links, \"old\n# #N/A\na b 2ms # was #N/A\n#b c\n", 4.0, "2 processes")]);
+    assert_read(TRACE, &[("at_s,group\n0,#general\n1,#1\n", 0.0, "for 2 groups")]);
+}
+
 #[test]
 fn a_time_scale_shortens_the_run_and_not_its_results() {
     let folder = Folder::new().with("t.csv", "at_s,hold_s\n0,600\n3000,600\n");

@@ -1,17 +1,19 @@
 //! Reads a table as people save or type it. Files of edges and traces both come through here.
 
 mod cells;
+mod errors;
 mod names;
 
 use std::fs::File;
-use std::io::{Cursor, Read};
+use std::io::{BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use csv::{ReaderBuilder, StringRecord, Terminator};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::error::{Error, Result};
-pub use cells::{Decimals, Heading};
+use super::error::{Error, Result, quoted};
+pub use cells::{Decimals, Heading, digits_lost};
+use errors::{KeepErrors, is_error};
 pub use names::NameList;
 
 /// The separator and the header are looked for in this much of the file.
@@ -60,11 +62,15 @@ impl Table {
                 .delimiter(separator)
                 .terminator(Terminator::Any(line_end));
             builder.comment((dialect.typed && line_end == b'\n').then_some(b'#'));
+            let mut text: Box<dyn Read> = Box::new(Cursor::new(head.clone()).chain(rest).chain(end));
+            if dialect.typed {
+                text = Box::new(KeepErrors::new(BufReader::new(text)));
+            }
             Self {
                 path: path.to_owned(),
                 separator,
                 typed: dialect.typed,
-                reader: builder.from_reader(Box::new(Cursor::new(head.clone()).chain(rest).chain(end))),
+                reader: builder.from_reader(text),
                 record: StringRecord::new(),
                 header: Vec::new(),
                 note: None,
@@ -88,7 +94,7 @@ impl Table {
     fn fit(mut self, dialect: Dialect) -> (usize, usize) {
         let mut split = 0;
         for _ in 0..HEAD_ROWS {
-            let Ok(true) = self.advance() else { break };
+            let Ok(true) = self.next_row() else { break };
             let cells = self.cells();
             if (dialect.is_header)(&cells) {
                 return (cells.len().min(2), 0);
@@ -100,7 +106,7 @@ impl Table {
 
     fn read_header(&mut self, dialect: Dialect) -> Result<()> {
         let mut wide_rows = 0;
-        while self.advance()? {
+        while self.next_row()? {
             let cells = self.cells();
             if (dialect.is_header)(&cells) {
                 self.header = cells.into_iter().map(String::from).collect();
@@ -118,8 +124,25 @@ impl Table {
         Ok(())
     }
 
-    /// Moves to the next row that is not blank. False at the end.
+    /// Moves to the next row of data. False at the end.
     pub fn advance(&mut self) -> Result<bool> {
+        if !self.next_row()? {
+            return Ok(false);
+        }
+        // Few rows of a long log pass this test, so few are taken apart.
+        let row = self.record.as_slice();
+        if (row.contains('#') || row.contains("Err:"))
+            && let Some(cell) = self.cells().into_iter().find(|cell| is_error(cell))
+        {
+            let cause =
+                format!("{} is a spreadsheet's error; put a value there, or remove the row", quoted(cell));
+            return Err(self.error(cause));
+        }
+        Ok(true)
+    }
+
+    /// Moves to the next row that is neither blank nor a comment.
+    fn next_row(&mut self) -> Result<bool> {
         loop {
             let start = self.reader.position().line();
             match self.reader.read_record(&mut self.record).map_err(csv::Error::into_kind) {
@@ -134,7 +157,7 @@ impl Table {
                 Ok(true) if start == 1 && self.record.as_slice().starts_with("sep=") => continue,
                 Ok(true) => {}
             }
-            let is_comment = |first: &str| first.starts_with("# ") || (self.typed && first.starts_with('#'));
+            let is_comment = |first: &str| first.starts_with("# ") || self.starts_comment(first);
             if self
                 .record
                 .iter()
@@ -162,8 +185,12 @@ impl Table {
         pieces
             .map(tidy)
             .filter(|cell| !(aligns && cell.is_empty()))
-            .take_while(|cell| !(self.typed && cell.starts_with('#')))
+            .take_while(|cell| !self.starts_comment(cell))
             .collect()
+    }
+
+    fn starts_comment(&self, cell: &str) -> bool {
+        self.typed && cell.starts_with('#') && !is_error(cell)
     }
 
     /// Quicker than [`Self::cells`], for a table that is not typed.
@@ -173,6 +200,11 @@ impl Table {
 
     pub fn is_separated_by_spaces(&self) -> bool {
         self.separator == b' '
+    }
+
+    /// A row as this file would have it, for advice.
+    pub fn spell(&self, cells: &[&str]) -> String {
+        cells.join(char::from(self.separator).encode_utf8(&mut [0]))
     }
 
     pub fn decimals(&self) -> Decimals {

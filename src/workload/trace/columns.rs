@@ -22,6 +22,8 @@ pub struct Column {
 
 pub struct Columns {
     pub at: Column,
+    /// Set if `at` holds only the date.
+    pub time_of_day: Option<Column>,
     pub hold: Option<Column>,
     pub group: Option<Column>,
     pub process: Option<Column>,
@@ -66,7 +68,43 @@ impl ColumnMap {
     }
 
     pub fn is_header(&self, cells: &[&str]) -> bool {
-        cells.iter().any(|cell| self.matches(0, cell))
+        cells.iter().any(|cell| self.matches(0, cell)) || self.date_and_time(cells).is_some()
+    }
+
+    /// The two columns of `at=Date+Time`, unless that is the heading of one.
+    fn date_and_time(&self, row: &[impl AsRef<str>]) -> Option<[Column; 2]> {
+        let find = |heading: &str| {
+            let index =
+                row.iter().position(|cell| cell.as_ref().to_lowercase() == heading.trim().to_lowercase());
+            index.map(|index| Column { index, unit: None })
+        };
+        let (both, _) = self.0[0].as_ref()?;
+        let (date, time) = both.split_once('+').filter(|_| find(both).is_none())?;
+        Some([find(date)?, find(time)?])
+    }
+
+    /// What one unit is worth in the field's column, which is headed `cell`.
+    fn unit(&self, field: usize, cell: &str, row: &[impl AsRef<str>]) -> Result<Option<Nanos>, String> {
+        let given = self.0[field].as_ref().and_then(|(_, unit)| *unit);
+        if given.is_some() || field >= TIME_FIELDS {
+            return Ok(given);
+        }
+        let heading = Heading::new(cell);
+        let Some(suffix) = heading.short_unit else { return Ok(heading.unit) };
+        // A hold has a minimum and a mean, and an arrival has neither.
+        let is_likely = FIELDS[field] == "at" || cell.ends_with([')', ']']) || ["h", "d"].contains(&suffix);
+        if is_likely
+            && !row.iter().any(|other| other.as_ref() != cell && heading.is_varied_by(other.as_ref()))
+        {
+            return Ok(heading.unit);
+        }
+        let mapping = |unit: &str| quoted(&format!("{}={cell}:1{unit}", FIELDS[field]));
+        Err(format!(
+            "{suffix} in {} may be a statistic and not a unit; name the column and its unit in --columns, as in {} or {}",
+            quoted(cell),
+            mapping(suffix),
+            mapping("ms")
+        ))
     }
 
     /// `row` is the header, or else the first row.
@@ -91,19 +129,15 @@ impl ColumnMap {
                     quoted(b),
                     FIELDS[field]
                 )),
-                (Some((index, cell)), _, mapped) => Ok(Some(Column {
-                    index,
-                    unit: mapped.as_ref().and_then(|(_, unit)| *unit).or(Heading::new(cell).unit),
-                })),
+                (Some((index, cell)), ..) => Ok(Some(Column { index, unit: self.unit(field, cell, row)? })),
                 (None, _, Some(_)) => Err(missing(field)),
                 (None, _, None) => Ok(None),
             }
         };
-        Ok(Columns {
-            at: find(0)?.ok_or_else(|| missing(0))?,
-            hold: find(1)?,
-            group: find(2)?,
-            process: find(3)?,
-        })
+        let (at, time_of_day) = match self.date_and_time(row) {
+            Some([date, time]) => (date, Some(time)),
+            None => (find(0)?.ok_or_else(|| missing(0))?, None),
+        };
+        Ok(Columns { at, time_of_day, hold: find(1)?, group: find(2)?, process: find(3)? })
     }
 }

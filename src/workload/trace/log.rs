@@ -7,21 +7,14 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::columns::{Column, ColumnMap, Columns};
 use super::moments::{Kind, Moment};
-use super::{Recorded, Trace};
+use super::{Recorded, Stretch, Trace};
 use crate::base::error::{Error, Result, quoted};
-use crate::base::table::{Decimals, Dialect, NameList, Table};
+use crate::base::table::{Decimals, Dialect, NameList, Table, digits_lost};
 use crate::base::time::{self, Nanos};
 use crate::base::{interrupt, limits};
 use crate::protocol::ProcessId;
 
 const OUT_OF_MEMORY: &str = "the system refuses the memory for so many rows; split the file";
-
-/// `--from` and `--to`. A plain time counts on the log's own clock, or from its first date.
-#[derive(Clone, Copy, Default)]
-pub struct Stretch {
-    pub from: Option<Moment>,
-    pub to: Option<Moment>,
-}
 
 #[derive(Clone, Copy)]
 struct Row {
@@ -48,6 +41,9 @@ struct Reading {
     columns: Columns,
     decimals: Decimals,
     kind: Option<Kind>,
+    /// Why the first row's time is too coarse to replay, as long as every row's is. Among exact
+    /// times, a bare date or a short number is only a round one.
+    coarse: Option<Error>,
     groups: NameList,
     processes: NameList,
 }
@@ -68,18 +64,26 @@ impl Reading {
             let heading = &table.header[column.index];
             let text = cell(column)?;
             let dates = if field == "at" { " (a date is written as 2026-03-01 09:00:00)" } else { "" };
-            let moment = Moment::number(&self.decimals.with_points(text)?, column.unit);
+            let moment = Moment::number(&self.decimals.with_points(text, table.line())?, column.unit);
             moment.map_err(|cause| format!("under {}, {cause}{dates}", quoted(heading)))?.ok_or_else(|| {
                 format!("{text} under {} has no unit; give at and hold one in the header ({field}_ms), in the cell ({text}ms) or with --columns '{field}={heading}:1ms'", quoted(heading))
             })
         };
-        let at = cell(self.columns.at)?;
-        let at = if Moment::is_date(at) { Moment::date(at)? } else { number(self.columns.at, "at")? };
+        let text = cell(self.columns.at)?;
+        let at = match self.columns.time_of_day {
+            Some(time) => Moment::date_and_time(text, cell(time)?)?,
+            None if Moment::is_date(text) => Moment::date(text)?,
+            None => number(self.columns.at, "at")?,
+        };
         let hold = self
             .columns
             .hold
             .map(|column| time::times(number(column, "hold")?.nanos as f64, 1))
             .transpose()?;
+        if self.kind.is_none() || self.coarse.is_some() {
+            let cause = self.coarseness(table, text, at);
+            self.coarse = cause.map(|cause| self.coarse.take().unwrap_or_else(|| table.error(cause)));
+        }
         if *self.kind.get_or_insert(at.kind) != at.kind {
             return Err("times are written in more than one way; use only numbers, only dates, or only dates with a zone".into());
         }
@@ -92,6 +96,41 @@ impl Reading {
             number(self.columns.process, &mut self.processes)?,
         );
         Ok(Row { at: at.nanos, hold: hold.unwrap_or(0), group, process })
+    }
+
+    /// Refuses what only the whole file shows. The times are in order.
+    fn finish(
+        &mut self,
+        path: &Path,
+        table: &Table,
+        times: impl Iterator<Item = Moment> + Clone,
+    ) -> Result<()> {
+        self.decimals.finish(path)?;
+        self.coarse.take().map_or(Ok(()), Err)?;
+        // Some programs write 00:00:00 after a bare date.
+        if times.clone().all(Moment::is_midnight) && times.clone().zip(times.skip(1)).any(|(a, b)| a == b) {
+            return Err(Error::in_file(path, self.no_time_of_day(table)));
+        }
+        Ok(())
+    }
+
+    fn coarseness(&self, table: &Table, text: &str, at: Moment) -> Option<String> {
+        if at.is_rounded(text) {
+            return Some(digits_lost(text));
+        }
+        let is_bare_date = at.is_midnight() && self.columns.time_of_day.is_none() && !text.contains(':');
+        is_bare_date.then(|| self.no_time_of_day(table))
+    }
+
+    fn no_time_of_day(&self, table: &Table) -> String {
+        let date = &table.header[self.columns.at.index];
+        let is_time = |heading: &&String| *heading != date && heading.to_lowercase().contains("time");
+        let time = table.header.iter().find(is_time).map_or("TIME", String::as_str);
+        format!(
+            "the dates under {} have no time of day, so every request would come at midnight; join the column that has it in --columns, as in {}",
+            quoted(date),
+            quoted(&format!("at={date}+{time}"))
+        )
     }
 }
 
@@ -111,6 +150,7 @@ impl Log {
             columns: columns.map_err(|cause| table.error(cause))?,
             decimals: table.decimals(),
             kind: None,
+            coarse: None,
             groups: NameList::new("groups", limits::GROUPS),
             processes: NameList::new("processes", limits::PROCESSES),
         };
@@ -132,8 +172,18 @@ impl Log {
             return Err(Error::in_file(path, "there are no requests under the header"));
         };
         rows.sort_by_key(|row| row.at);
+        let at = |row: &Row| Moment { kind, nanos: row.at };
+        reading.finish(path, &table, rows.iter().map(at))?;
         let in_file = rows.len();
-        stretch.cut(&mut rows, kind).map_err(|cause| Error::in_file(path, cause))?;
+        let mut notes = Vec::from_iter(table.note);
+        let kept = stretch.of(&rows, at, &mut notes).map_err(|cause| Error::in_file(path, cause))?;
+        rows.truncate(kept.end);
+        rows.drain(..kept.start);
+        if rows[rows.len() - 1].at.abs_diff(rows[0].at) > limits::DURATION {
+            let cause =
+                "the requests span more than 10 years; check the unit of at, or cut with --from and --to";
+            return Err(Error::in_file(path, cause));
+        }
         let mut log = Self {
             path: path.to_owned(),
             has_holds: reading.columns.hold.is_some(),
@@ -141,7 +191,7 @@ impl Log {
             processes: renumber(&reading.processes.names, &mut rows, |row| &mut row.process),
             process_lines: reading.processes.names.into_iter().zip(reading.processes.lines).collect(),
             rows,
-            notes: Vec::from_iter(table.note),
+            notes,
         };
         log.notes.push(log.describe(in_file));
         Ok(log)
@@ -200,45 +250,6 @@ impl Log {
             .then(|| self.rows.iter().map(|row| row.hold as f64).sum::<f64>() / self.rows.len() as f64);
         let checkpoints = super::checkpoints(self.rows.len(), |index| self.since_first(&self.rows[index]));
         Ok(Trace { by_process, group_names: self.groups.clone(), mean_hold, checkpoints })
-    }
-}
-
-impl Stretch {
-    /// The rows are in order of time.
-    fn cut(self, rows: &mut Vec<Row>, kind: Kind) -> Result<(), String> {
-        let (first, last) = (rows[0].at, rows[rows.len() - 1].at);
-        let index = |bound: Option<Moment>| {
-            let time = match bound {
-                None => return Ok(None),
-                Some(Moment { kind: Kind::Number, nanos }) if kind != Kind::Number => {
-                    first.saturating_add(nanos)
-                }
-                Some(bound) if bound.kind != kind && kind != Kind::Number => {
-                    return Err(
-                        "write --from and --to with a zone if the log's dates have one, and otherwise without",
-                    );
-                }
-                Some(bound) => bound.nanos,
-            };
-            Ok(Some(rows.partition_point(|row| row.at < time)))
-        };
-        let (start, end) = (index(self.from)?.unwrap_or(0), index(self.to)?.unwrap_or(rows.len()));
-        if start >= end {
-            let origin = if kind == Kind::Number { 0 } else { first };
-            let [first, last] = [first, last].map(|time| (time as f64 - origin as f64) / 1e9);
-            return Err(format!(
-                "no request lies between --from and --to; the log runs from {first}s to {last}s"
-            ));
-        }
-        rows.truncate(end);
-        rows.drain(..start);
-        if rows[rows.len() - 1].at.abs_diff(rows[0].at) > limits::DURATION {
-            return Err(
-                "the requests span more than 10 years; check the unit of at, or cut with --from and --to"
-                    .into(),
-            );
-        }
-        Ok(())
     }
 }
 

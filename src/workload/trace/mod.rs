@@ -3,12 +3,14 @@
 mod columns;
 mod log;
 mod moments;
+mod stretch;
 
 use crate::base::time::Nanos;
 use crate::protocol::Group;
 pub use columns::ColumnMap;
-pub use log::{Log, Stretch};
+pub use log::Log;
 pub use moments::Moment;
+pub use stretch::Stretch;
 
 const CHECKPOINTS: usize = 250;
 /// Few enough for each to outlast the log's bursts, and enough for a narrow interval.

@@ -6,6 +6,7 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
 use crate::base::error::quoted;
+use crate::base::limits;
 use crate::base::time::{self, Nanos};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,32 @@ impl Moment {
         let nanos =
             instant.ok().and_then(|instant| instant.as_nanosecond().try_into().ok()).ok_or_else(refusal)?;
         Ok(Self { kind: if offset.is_some() { Kind::ZonedDate } else { Kind::Date }, nanos })
+    }
+
+    /// A date and a time of day from two cells.
+    pub fn date_and_time(date: &str, time: &str) -> Result<Self, String> {
+        // Alone, `10` would pass for an hour.
+        if !time.contains(':') {
+            return Err(format!("{} is not a time of day; write one as 09:00:00.250", quoted(time)));
+        }
+        let date = date.strip_suffix("00:00:00").map_or(date, |date| date.trim_end_matches([' ', 'T']));
+        Self::date(&format!("{date} {time}"))
+    }
+
+    /// A number too large for a length of time is a Unix time, and so stands for a date.
+    pub fn is_dated(self) -> bool {
+        self.kind != Kind::Number || self.nanos > limits::DURATION as i64
+    }
+
+    pub fn is_midnight(self) -> bool {
+        self.kind != Kind::Number && self.nanos % (24 * 3600 * time::SECOND as i64) == 0
+    }
+
+    /// Whether this is a Unix time that `text`, such as `1.77244e+09`, does not give to the minute.
+    pub fn is_rounded(self, text: &str) -> bool {
+        let Some((digits, _)) = time::split_unit(text).0.split_once(['e', 'E']) else { return false };
+        let steps = digits.replace(['.', ','], "").parse::<f64>();
+        self.is_dated() && steps.is_ok_and(|steps| self.nanos as f64 / steps > 60e9)
     }
 
     /// A number with a unit of its own, or else in its column's. None if neither has one.

@@ -1,5 +1,7 @@
 //! A user's own network, from a file with a link on each line.
 
+mod columns;
+
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -10,20 +12,9 @@ use super::graph::Graph;
 use crate::base::error::{Error, Result, quoted};
 use crate::base::law::Law;
 use crate::base::limits;
-use crate::base::table::{Decimals, Dialect, Heading, NameList, Table};
-use crate::base::time::{self, Nanos};
+use crate::base::table::{Dialect, NameList, Table};
 use crate::protocol::ProcessId;
-
-const END_HEADINGS: [[&str; 2]; 7] = [
-    ["from", "to"],
-    ["source", "target"],
-    ["source", "destination"],
-    ["src", "dst"],
-    ["parent", "child"],
-    ["node1", "node2"],
-    ["process1", "process2"],
-];
-const DELAY_HEADINGS: [&str; 2] = ["delay", "latency"];
+use columns::Columns;
 
 pub struct Edges {
     pub network: Network,
@@ -34,42 +25,6 @@ pub struct Edges {
     /// Every link, in one spelling.
     pub content: String,
     pub notes: Vec<String>,
-}
-
-struct Columns {
-    ends: [usize; 2],
-    delay: Option<usize>,
-    unit: Option<Nanos>,
-}
-
-impl Columns {
-    const WITHOUT_HEADER: Self = Self { ends: [0, 1], delay: Some(2), unit: None };
-
-    /// None if the row is no header.
-    fn of(cells: &[impl AsRef<str>]) -> Option<Self> {
-        let headings: Vec<Heading> = cells.iter().map(|cell| Heading::new(cell.as_ref())).collect();
-        let find = |name: &str| headings.iter().position(|heading| heading.name == name);
-        let delay = DELAY_HEADINGS.into_iter().find_map(find);
-        let named_ends = END_HEADINGS.iter().find_map(|[a, b]| Some([find(a)?, find(b)?]));
-        // Beside a column of delays, two others can only be the ends.
-        let others: Vec<usize> = (0..cells.len())
-            .filter(|column| Some(*column) != delay && !headings[*column].name.is_empty())
-            .collect();
-        let ends = named_ends.or(delay.and(others.try_into().ok()))?;
-        Some(Self { ends, delay, unit: delay.and_then(|column| headings[column].unit) })
-    }
-
-    fn law(&self, cell: &str, decimals: &mut Decimals) -> Result<Law, String> {
-        let text = decimals.with_points(cell)?;
-        match (text.parse::<f64>(), self.unit) {
-            (Ok(count), Some(unit)) => time::times(count, unit).map(Law::constant),
-            (Ok(count), None) if count > 0.0 => Err(format!(
-                "the delay {} has no unit; write {text}ms, or add the header from,to,delay_ms",
-                quoted(cell)
-            )),
-            _ => text.parse().map_err(|cause| format!("the delay {}: {cause}", quoted(cell))),
-        }
-    }
 }
 
 struct Links {
@@ -144,38 +99,21 @@ impl Links {
 
 impl Edges {
     pub fn read(path: &Path, default_delay: Law) -> Result<Self> {
-        let mut table =
-            Table::open(path, Dialect { typed: true, is_header: &|cells| Columns::of(cells).is_some() })?;
-        let columns = Columns::of(&table.header).unwrap_or(Columns::WITHOUT_HEADER);
+        let mut table = Table::open(path, Dialect { typed: true, is_header: &Columns::is_header })?;
+        let mut columns = Columns::of(&table.header).map_err(|cause| table.error(cause))?;
         let mut links =
             Links { processes: NameList::new("processes", limits::PROCESSES), laws: IndexMap::new() };
         let mut decimals = table.decimals();
         let mut notes = Vec::from_iter(table.note.take());
-        if let (None, Some(unread)) = (
-            columns.delay,
-            (0..table.header.len())
-                .find(|column| !columns.ends.contains(column) && !table.header[*column].is_empty()),
-        ) {
-            notes.push(format!(
-                "{}: the column {} is not read; name it delay if it holds delays",
-                path.display(),
-                quoted(&table.header[unread])
-            ));
-        }
         while table.advance()? {
             let cells = table.cells();
             let cell = |column: usize| cells.get(column).copied().unwrap_or_default();
-            let delay = match columns.delay {
-                // The last column may hold spaces, as in `exp:2 ms`.
-                Some(column) if table.is_separated_by_spaces() && column + 1 >= table.header.len() => {
-                    cells.get(column..).unwrap_or_default().join(" ")
-                }
-                column => column.map(cell).unwrap_or_default().into(),
-            };
-            let law = (!delay.is_empty()).then(|| columns.law(&delay, &mut decimals)).transpose();
+            let law = columns.law(&table, &cells, &mut decimals);
             law.and_then(|law| links.add(columns.ends.map(cell), law, table.line()))
                 .map_err(|cause| table.error(cause))?;
         }
+        decimals.finish(path)?;
+        notes.extend(columns.notes(&table).map(|note| format!("{}: {note}", path.display())));
         let network = Network::of_graph(links.connected_graph(path, default_delay)?);
         let defaulted = links.laws.values().filter(|(law, _)| law.is_none()).count();
         notes.push(format!(
