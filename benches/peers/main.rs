@@ -182,7 +182,11 @@ fn simulator(size: Size) {
             move |seed| {
                 let (row, cpu, _) = timed(|| {
                     let topology = ("topology", if algorithm == "optimal" { "binary" } else { "complete" });
-                    product(work, seed, &[("engine", "sim"), ("algorithm", algorithm), ("requests", &requests), topology])
+                    product(
+                        work,
+                        seed,
+                        &[("engine", "sim"), ("algorithm", algorithm), ("requests", &requests), topology],
+                    )
                 });
                 [row.entries as f64 * row.messages_per_entry.mean.unwrap() / cpu / 1e6]
             }

@@ -180,7 +180,7 @@ fn wait_and_notes(options: &str, content: &str) -> (f64, String) {
 }
 
 /// The one request waits for a round trip to the farthest process.
-const NETWORK: &str = "--topology f --delay 1ms --trace a-asks.csv";
+const NETWORK: &str = "--topology f --trace a-asks.csv";
 /// A request waits only for the holds of others.
 const TRACE: &str = "--n 2 --delay 0 --trace f";
 
@@ -193,7 +193,10 @@ fn assert_refused(options: &str, cases: &[(&str, &str)]) {
 
 fn assert_read(options: &str, cases: &[(&str, f64, &str)]) {
     for (content, wait_ms, note) in cases {
-        let (found, notes) = wait_and_notes(options, content);
+        // `--delay` is refused where no link takes it.
+        let takes_default = options == NETWORK && !wait_and_notes(options, content).1.contains(", 0 of them");
+        let delay = if takes_default { " --delay 1ms" } else { "" };
+        let (found, notes) = wait_and_notes(&format!("{options}{delay}"), content);
         assert!(found == *wait_ms && notes.contains(note), "{content:?} gives {found} ms and {notes}");
     }
 }
