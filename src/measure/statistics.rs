@@ -168,14 +168,14 @@ impl Jackknife {
 
     /// For a figure that falls from 1 with the squared differences among `count` noisy means. Noise
     /// alone lowers it, so that bias is taken away. And means that noise has brought together look
-    /// surer than they are, so the interval grows by the square of one mean's.
+    /// surer than they are, so the interval grows by the shift and the square of one mean's.
     pub fn of_evenness(mut self, count: usize) -> Self {
         if let Some((value, others)) = self.value.zip(self.values_without(true))
-            && others.len() > 1
+            && let Some(errors) = student(others.len(), 0.05)
         {
             let bias = (others.len() - 1) as f64 * (others.mean() - value);
             let shift = (-bias).clamp(-value, (1.0 - value).max(0.0));
-            self.margin = 4.0 * bias.abs() / (count.max(2) - 1) as f64;
+            self.margin = bias.abs() * (1.0 + errors * errors / (count.max(2) - 1) as f64);
             self.without.values_mut().chain([&mut self.value]).flatten().for_each(|value| *value += shift);
         }
         self
