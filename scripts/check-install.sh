@@ -38,6 +38,8 @@ cp ../gme-bench/examples/own_algorithm.rs src/main.rs
 cargo run --release -- list | grep '^lamport '
 cargo run --release -- check --algorithm lamport | tail -n 1
 cargo run --release -- --algorithm lamport,ra1,ra2 --topology complete --baseline ra1 --engine sim
+sed -n '/^fn it_enters_after/,/^}/p' ../gme-bench/docs/adding-an-algorithm.md | sed '1i #[test]' >>src/main.rs
+cargo test --release | grep ' 1 passed'
 sed -i '/self.clock = self.clock.max(stamp);/d' src/main.rs
 status=0
 cargo run --release -- check --algorithm lamport >planted.txt || status=$?

@@ -12,29 +12,44 @@
 //! # Ok::<(), gme_bench::Error>(())
 //! ```
 //!
+//! [`Sweep`] runs a [`Plan`], [`RunOptions`] saves, watches and cancels, and [`Results`] loads and merges.
+//!
 //! To add an algorithm, implement [`Protocol`], describe it as an [`Algorithm`], and hand a
 //! [`Catalog`] with it to [`main`].
 
-#![warn(missing_docs)]
+#![warn(missing_docs, missing_debug_implementations)]
 #![deny(unsafe_code)]
 
 mod algorithms;
+mod analysis;
 mod base;
 mod cli;
+mod config;
 mod engine;
-mod experiment;
+mod input;
+mod library;
 mod measure;
-mod network;
+mod model;
+mod papers;
 mod protocol;
 mod report;
-mod workload;
+mod run;
+mod store;
 
-pub use base::error::Error;
+pub use algorithms::Catalog;
+pub use analysis::{Fidelity, Harness, Mark, Summary, Worst};
+pub use base::{Cancel, Error};
 pub use cli::main;
+pub use config::{Engine, Options, Paper, Plan, Setup, Shard};
 pub use engine::check::{Cap, Counterexample, Property};
-pub use engine::{Fault, FaultKind};
-pub use experiment::{Algorithm, Catalog, Comparison, Failure, Fidelity, Mark, Options, Results, Summary};
-pub use experiment::{Check, Checked, Examination, Finding, Method, Scope, Verdict};
-pub use measure::{Distribution, Estimate};
-pub use network::{Site, Tree};
-pub use protocol::{Group, Outbox, ProcessId, Protocol, Reach};
+pub use engine::threads::Waiting;
+pub use engine::{Algorithm, Fault, FaultKind};
+pub use library::{Comparison, Results, Sweep, Unfinished};
+pub use measure::{Distribution, Estimate, Measure};
+pub use papers::Claim;
+pub use protocol::{AnyProtocol, AnyValue, BrokenRule, Event, Phase, Process};
+pub use protocol::{Group, Outbox, ProcessId, Protocol, Reach, Role, Site, Tree};
+pub use report::Format;
+pub use run::check::{Check, Checked, Examination, Finding, Method, Scope, Verdict};
+pub use run::{Progress, RunOptions};
+pub use store::{Failure, Machine};

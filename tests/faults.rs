@@ -106,8 +106,9 @@ fn failing(engine: &str, line: &str) -> [String; 2] {
 fn ends_with_evidence((mistake, kind, evidence): (Mistake, &str, &str), engine: &str, waiting: &str) {
     // The hold outlasts any pause of a thread, so two that enter at once are sure to meet.
     let scenario = if mistake == Mistake::EntersAtOnce { "--groups 2 --hold 1h" } else { "--groups 1" };
-    let line =
-        format!("--algorithm {mistake:?} --n 2 --choice fixed --delay 0 --requests 1 --seed 9 {scenario}");
+    let line = format!(
+        "--algorithm {mistake:?} --n 2 --choice fixed --delay 0 --requests 1 --trials 1 --seed 9 {scenario}"
+    );
     let [json, errors] =
         failing(engine, &format!("{line} --engine {engine} --waiting {waiting} --format json"));
     let document: serde_json::Value = serde_json::from_str(&json).unwrap();
@@ -132,6 +133,43 @@ fn the_report_shows_the_evidence() {
     assert!(!read("results.json").contains("\"best\":[\""), "a row with no sound rival has won");
 }
 
+fn the_others_go_on(engine: &str) {
+    let line =
+        format!("--engine {engine} --algorithm NeverEnters,ra1 --n 2 --requests 2 --trials 3 --format json");
+    let document: serde_json::Value = serde_json::from_str(&failing(engine, &line)[0]).unwrap();
+    assert_eq!([0, 1].map(|row| document["results"][row]["trials"].as_u64()), [Some(0), Some(3)]);
+    assert_eq!(document["partial"], false);
+}
+
+/// No trial need show an edit, so the trials of a user's algorithm belong to one executable.
+#[cfg(target_os = "linux")]
+fn another_build_is_neither_resumed_nor_merged() {
+    let folder = tempfile::tempdir().unwrap();
+    let [this, edited] = [std::env::current_exe().unwrap(), folder.path().join("edited")];
+    std::fs::copy(&this, &edited).unwrap();
+    std::fs::write(&edited, [std::fs::read(&this).unwrap(), vec![0]].concat()).unwrap();
+    let run = |program: &std::path::Path, line: &str| {
+        Command::new(program)
+            .env(AS_PROGRAM, "threads")
+            .current_dir(&folder)
+            .args(line.split(' '))
+            .output()
+            .unwrap()
+    };
+    for (algorithm, status) in [("Panics", 2), ("ra1", 0)] {
+        let line =
+            format!("--engine sim --topology star --requests 2 --algorithm {algorithm} --out {algorithm}");
+        assert!(
+            run(&this, &line).status.success() && run(&edited, &format!("{line}-edited")).status.success()
+        );
+        for line in [format!("{line} --trials 6"), format!("report {algorithm} {algorithm}-edited")] {
+            let output = run(&edited, &line);
+            let names_cause = String::from_utf8_lossy(&output.stderr).contains("another build of Panics");
+            assert_eq!((output.status.code(), names_cause), (Some(status), status == 2), "{output:?}");
+        }
+    }
+}
+
 fn main() -> ExitCode {
     if let Ok(engine) = std::env::var(AS_PROGRAM) {
         return gme_bench::main(catalog(engine == "threads"));
@@ -146,6 +184,9 @@ fn main() -> ExitCode {
             println!("{:?} on {engine} ({waiting}) ... ok", case.0);
         }
     }
+    ["sim", "threads"].into_iter().for_each(the_others_go_on);
+    #[cfg(target_os = "linux")]
+    another_build_is_neither_resumed_nor_merged();
     the_report_shows_the_evidence();
     let verdict = failing("sim", "check --algorithm EntersAtOnce --n 2");
     assert!(verdict[0].contains("violates 'safety'"), "{verdict:?}");

@@ -1,7 +1,12 @@
-//! The built-in algorithms, as state machines. docs/algorithms.md describes them.
+//! The built-in algorithms: state machines, each with its description. docs/algorithms.md has more.
 
 mod adaptive;
-mod desk;
+mod catalog;
+mod coordinator {
+    pub mod central;
+    pub mod concierge;
+    mod queue;
+}
 mod dynamic;
 mod joung;
 #[cfg(test)]
@@ -9,9 +14,4 @@ mod planted;
 mod raymond;
 mod tree;
 
-pub use adaptive::Adaptive;
-pub use desk::{Central, Concierge};
-pub use dynamic::Dynamic;
-pub use joung::{Capturing, Ra2, RicartAgrawala, Sharing};
-pub use raymond::Raymond;
-pub use tree::{TreeProcess, Variant};
+pub use catalog::Catalog;

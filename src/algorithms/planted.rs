@@ -3,26 +3,10 @@
 use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
 
+pub use crate::Event;
 use crate::{
     Algorithm, Catalog, Check, Finding, Group, Options, Outbox, ProcessId, Property, Protocol, Reach, Site,
 };
-
-pub enum Event<M> {
-    Request(Group),
-    Exit,
-    Message(ProcessId, M),
-}
-
-impl<M> Event<M> {
-    /// Has the algorithm handle this as it is written.
-    pub fn reach(self, process: &mut impl Protocol<Message = M>, out: &mut Outbox<M>) {
-        match self {
-            Self::Request(group) => process.on_request(group, out),
-            Self::Exit => process.on_exit(out),
-            Self::Message(from, message) => process.on_message(from, message, out),
-        }
-    }
-}
 
 /// Stands in for all three handlers, and tampers with the event, the state or the outbox.
 pub type Mistake<P> = fn(&mut P, Event<<P as Protocol>::Message>, &mut Outbox<<P as Protocol>::Message>);

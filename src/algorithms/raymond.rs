@@ -5,8 +5,8 @@
 
 use std::collections::VecDeque;
 
-use crate::network::Site;
-use crate::protocol::{Group, Outbox, ProcessId, Protocol};
+use crate::engine::Algorithm;
+use crate::protocol::{Group, Outbox, ProcessId, Protocol, Reach, Site};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Message {
@@ -26,16 +26,16 @@ pub struct Raymond {
     inside: bool,
 }
 
+pub fn algorithm() -> Algorithm {
+    let algorithm = Algorithm::new("raymond", Reach::TreeNeighbours, Raymond::new).built_in(10);
+    algorithm.source("Raymond (ignores groups)").bounds("2h messages; sync h")
+}
+
 impl Raymond {
     pub fn new(site: Site) -> Self {
         let me = site.id();
-        Self {
-            me,
-            holder: site.tree().parent(me).unwrap_or(me),
-            queue: VecDeque::new(),
-            asked: false,
-            inside: false,
-        }
+        let holder = site.tree().parent(me).unwrap_or(me);
+        Self { me, holder, queue: VecDeque::new(), asked: false, inside: false }
     }
 
     fn advance(&mut self, out: &mut Outbox<Message>) {

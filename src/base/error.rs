@@ -11,6 +11,31 @@ pub enum Error {
     /// What was asked for cannot be run. The text names the cause and the way out.
     #[error("{0}")]
     Input(String),
+    /// An option's value is wrong, or would have no effect.
+    #[error("--{name} {}: {cause}", quoted(value))]
+    Option {
+        /// Without its dashes.
+        name: &'static str,
+        /// As it was given.
+        value: String,
+        /// The cause and the way out.
+        cause: String,
+    },
+    /// A file holds something wrong.
+    #[error("{}{}: {cause}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    Content {
+        /// The file.
+        path: PathBuf,
+        /// From 1.
+        line: Option<u64>,
+        /// In a plan, the option at fault.
+        option: Option<&'static str>,
+        /// The cause and the way out.
+        cause: String,
+    },
+    /// The work was cancelled.
+    #[error("interrupted")]
+    Cancelled,
     /// The system refused to read or write a file.
     #[error("cannot {action} {}: {source}", path.display())]
     File {
@@ -24,16 +49,27 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn option(name: &str, value: &str, cause: impl Display) -> Self {
-        Self::Input(format!("--{name} {}: {cause}", quoted(value)))
+    pub(crate) fn option(name: &'static str, value: &str, cause: impl Display) -> Self {
+        Self::Option { name, value: value.into(), cause: cause.to_string() }
     }
 
     pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
-        Self::Input(format!("{}: {cause}", path.display()))
+        Self::Input(cause.to_string()).in_plan(path, None)
     }
 
     pub(crate) fn at_line(path: &Path, line: u64, cause: impl Display) -> Self {
-        Self::Input(format!("{}, line {line}: {cause}", path.display()))
+        Self::Input(cause.to_string()).in_plan(path, Some(line))
+    }
+
+    /// Says where in a file the cause lies.
+    pub(crate) fn in_plan(self, path: &Path, line: Option<u64>) -> Self {
+        let (option, cause) = match self {
+            Self::Option { name, value, cause } => {
+                (Some(name), format!("{name} {}: {cause}", quoted(&value)))
+            }
+            other => (None, other.to_string()),
+        };
+        Self::Content { path: path.into(), line, option, cause }
     }
 
     pub(crate) fn reading(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
@@ -52,11 +88,24 @@ pub fn quoted(text: &str) -> String {
     format!("'{}'", shortened(&printable(text), 80))
 }
 
-/// Spells out control characters, which would break a line or steer a terminal.
+/// What would break a line, steer a terminal, reverse the text around it, or is forbidden in XML.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Spells such characters out.
 pub fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
-        .collect()
+    text.chars().map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
+/// The way out of a misspelling: the name that was likely meant, or else all of them.
+pub fn choose_from<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.collect();
+    let likeness = |name: &str| strsim::jaro(name, &written.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(name) if likeness(name) > 0.8 => format!("did you mean {name}?"),
+        _ => format!("choose from {}", known.join(", ")),
+    }
 }
 
 pub fn shortened(text: &str, most_chars: usize) -> String {

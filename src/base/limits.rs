@@ -1,7 +1,5 @@
 //! The sizes past which a run is refused. docs/usage.md lists them.
 
-use super::time::{Nanos, SECOND};
-
 pub const THREADS: usize = 2_000;
 pub const PROCESSES: usize = 200_000;
 /// Routes, and the links of an algorithm that talks to everyone, take memory for every pair.
@@ -19,7 +17,8 @@ pub const SWEEP_SCENARIOS: usize = 10_000;
 /// Each is kept in memory, and takes some kilobytes.
 pub const SWEEP_TRIALS: usize = 200_000;
 
-const YEAR: Nanos = 366 * 24 * 3600 * SECOND;
-pub const DURATION: Nanos = 10 * YEAR;
+/// In nanoseconds.
+const YEAR: u64 = 366 * 24 * 3600 * 1_000_000_000;
+pub const DURATION: u64 = 10 * YEAR;
 /// The age of a trial. It leaves room in 64 bits for one more delay or hold.
-pub const TRIAL_TIME: Nanos = 200 * YEAR;
+pub const TRIAL_TIME: u64 = 200 * YEAR;

@@ -1,9 +1,16 @@
-//! What every other module stands on: errors, limits, times, random laws and users' tables.
+//! What every other module stands on: errors, limits, times, random laws and cancelling.
 
-pub mod error;
-pub mod interrupt;
-pub mod law;
+mod cancel;
+mod error;
+mod law;
 pub mod limits;
-pub mod random;
-pub mod table;
+mod random;
 pub mod time;
+
+pub use cancel::Cancel;
+pub use error::{Error, Result, choose_from, is_unprintable, printable, quoted, shortened};
+pub use law::{Law, exponential};
+pub use random::{Purpose, Seed, Stream};
+pub use time::{
+    MICROSECOND, MILLISECOND, NEVER, Nanos, SECOND, exact, rounded, seconds, three_digits, tidy_above,
+};

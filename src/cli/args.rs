@@ -7,11 +7,8 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
-use super::merge::MergeArgs;
-use super::reproduce::ReproduceArgs;
-use super::sweep::SweepArgs;
-use crate::base::error::{Error, Result};
-use crate::experiment::{OPTIONS, Options, program_name};
+use crate::base::{Error, Result};
+use crate::config::{Options, Paper, SPECS, Shard, program_name};
 use crate::report::Format;
 
 const EXAMPLES: &str = "\
@@ -26,7 +23,7 @@ Examples:
   gme-bench sweep plan.toml --out curves
 
 Exit status: 0; 1 for a violation, deadlock or livelock; 2 for bad input or a failed write;
-3 for a check left incomplete; 130 when interrupted.";
+3 for a check left incomplete; 130 after Ctrl-C, and 128 + N after signal N.";
 
 /// Compares distributed group mutual exclusion algorithms on real threads or in a simulator.
 #[derive(Parser)]
@@ -49,7 +46,7 @@ pub enum Command {
     /// Run the papers' experiments, and judge their claims
     Reproduce(ReproduceArgs),
     /// Merge saved results, such as the shards of a sweep, and draw them again
-    Report(MergeArgs),
+    Report(ReportArgs),
     /// Print a completion script for a shell
     Completions { shell: Shell },
 }
@@ -61,15 +58,99 @@ pub struct CompareArgs {
     /// What goes to standard output
     #[arg(long, default_value = "table", help_heading = "Output")]
     pub format: Format,
-    /// Also save JSON, CSV, HDR files, plots and an HTML report in this folder
+    /// Save trials as they end, then JSON, CSV, HDR files, plots and a page; the same command goes on from there
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub out: Option<PathBuf>,
     /// With --out: also save every passage
     #[arg(long, requires = "out", help_heading = "Output")]
     pub passages: bool,
-    /// With --out: overwrite earlier results
+    /// With --out: overwrite other results, or run finished trials again
     #[arg(long, requires = "out", help_heading = "Output")]
     pub force: bool,
+}
+
+const PLAN_EXAMPLE: &str = "\
+A plan is TOML whose keys are the options of gme-bench --help. A list makes an axis:
+
+  engine = \"sim\"
+  algorithm = [\"gamma\", \"optimal\"]
+  groups = [2, 5, 10, 25]
+  hold = \"exp:2ms\"
+
+For a plan with figures, see: gme-bench reproduce joung --print-plan";
+
+#[derive(Args)]
+#[command(after_help = PLAN_EXAMPLE)]
+pub struct SweepArgs {
+    #[arg(value_name = "PLAN.toml")]
+    pub plan: PathBuf,
+    /// threads or sim, instead of the plan's
+    #[arg(long)]
+    pub engine: Option<String>,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+/// What `sweep` and `reproduce` share.
+#[derive(Args)]
+pub struct RunArgs {
+    /// Trials of each point, instead of the plan's
+    #[arg(long, value_name = "COUNT")]
+    pub trials: Option<String>,
+    /// Requests of each process, instead of the plan's requests or window
+    #[arg(long, value_name = "R")]
+    pub requests: Option<String>,
+    /// The seed, instead of the plan's
+    #[arg(long)]
+    pub seed: Option<String>,
+    /// How many times faster than real time threads run, instead of the plan's
+    #[arg(long, value_name = "K")]
+    pub time_scale: Option<String>,
+    /// Run only the I-th of N parts, counted from 1; `report` merges them
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Where to save, and to resume from [default: NAME-results, or NAME-results/I for a shard]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Overwrite earlier results; an unfinished run of the same plan still goes on
+    #[arg(long)]
+    pub force: bool,
+    /// What goes to standard output
+    #[arg(long, default_value = "table")]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct ReproduceArgs {
+    /// joung or madenur-mittal [default: both]
+    pub paper: Option<Paper>,
+    /// threads runs a small subset, faster than real time
+    #[arg(long, default_value = "sim", value_parser = ["sim", "threads"])]
+    pub engine: String,
+    /// Add the algorithms of a comma list to every figure
+    #[arg(long, value_name = "LIST")]
+    pub algorithm: Option<String>,
+    /// Print a paper's plan, to edit it and give it to `sweep`
+    #[arg(long, requires = "paper", conflicts_with_all = ["algorithm", "RunArgs"])]
+    pub print_plan: bool,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Args)]
+pub struct ReportArgs {
+    /// Folders that --out has saved, finished or not
+    #[arg(value_name = "DIR", required = true)]
+    pub folders: Vec<PathBuf>,
+    /// Save the merged results and their report in this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// With --out: overwrite earlier results
+    #[arg(long, requires = "out")]
+    pub force: bool,
+    /// What goes to standard output
+    #[arg(long, default_value = "table")]
+    pub format: Format,
 }
 
 /// The options of a comparison, which are checked where plans and the library have them checked.
@@ -77,9 +158,10 @@ pub struct OptionArgs(pub Options);
 
 impl Args for OptionArgs {
     fn augment_args(command: clap::Command) -> clap::Command {
-        command.args(OPTIONS.iter().map(|spec| {
+        command.args(SPECS.iter().map(|spec| {
             let default = spec.default.map(|default| format!(" [default: {default}]")).unwrap_or_default();
-            let arg = Arg::new(spec.name).long(spec.name).value_name(spec.value).help_heading(spec.heading);
+            let arg =
+                Arg::new(spec.name).long(spec.name).value_name(spec.placeholder).help_heading(spec.heading);
             // A negative time then gets its own message, and is not taken for an unknown flag.
             arg.help(format!("{}{default}", spec.help)).allow_hyphen_values(true)
         }))
@@ -93,7 +175,7 @@ impl Args for OptionArgs {
 impl FromArgMatches for OptionArgs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut given =
-            OPTIONS.iter().filter_map(|spec| Some((spec.name, matches.get_one::<String>(spec.name)?)));
+            SPECS.iter().filter_map(|spec| Some((spec.name, matches.get_one::<String>(spec.name)?)));
         let options = given.try_fold(Options::new(), |options, (name, value)| options.with(name, value));
         options.map(Self).map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, error))
     }

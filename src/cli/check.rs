@@ -1,17 +1,15 @@
 //! `check`: search small systems, and run random schedules of large ones, for faults.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
 use std::panic;
 
 use clap::{Args, ValueEnum, value_parser};
 use parking_lot::Mutex;
 
-use super::{Status, terminal};
-use crate::base::error::{Error, Result, printable};
-use crate::base::interrupt;
-use crate::experiment::{Catalog, Check, Options};
-use crate::report;
+use super::signals::Signals;
+use super::terminal::{self, Bar, FAULT, INCOMPLETE, SUCCESS, say};
+use crate::base::{Error, Result};
+use crate::{Catalog, Check, Options, report};
 
 const EXAMPLES: &str = "\
 Without --n, --groups or --requests, several small sizes are searched, and each random schedule
@@ -59,37 +57,32 @@ pub struct CheckArgs {
     replay: Option<u32>,
     /// What goes to standard output
     #[arg(long, default_value = "table")]
-    format: Format,
+    format: CheckFormat,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum CheckFormat {
     Table,
     Json,
 }
 
-pub fn run(args: &CheckArgs, catalog: &Catalog) -> Result<Status> {
+pub fn run(args: &CheckArgs, catalog: &Catalog, signals: &Signals) -> Result<u8> {
     let check = configure(args, catalog)?;
-    for note in check.notes() {
-        // A closed standard error must not end the check.
-        _ = writeln!(io::stderr(), "note: {}", printable(note));
-    }
+    check.notes().iter().for_each(|note| say(&format!("note: {note}")));
     report_each_panic_once();
-    let bar = terminal::progress_bar_of(check.algorithm_count(), "algorithms");
-    let checked = check.run_watched(&|| bar.inc(1));
-    bar.finish_and_clear();
+    let bar = Bar::of("algorithms");
+    let checked = check.run_with(&signals.cancel(), &|progress| bar.show(progress));
+    drop(bar);
     terminal::print(|out| match args.format {
-        Format::Table => report::check::write_text(&checked, out),
-        Format::Json => report::check::write_json(&checked, out),
+        CheckFormat::Table => report::check::write_text(&checked, out),
+        CheckFormat::Json => report::check::write_json(&checked, out),
     })?;
     Ok(if checked.passed() {
-        Status::Success
+        SUCCESS
     } else if checked.faults().next().is_some() {
-        Status::Fault
-    } else if interrupt::requested() {
-        Status::Interrupted
+        FAULT
     } else {
-        Status::Incomplete
+        signals.status().unwrap_or(INCOMPLETE)
     })
 }
 
@@ -105,15 +98,8 @@ fn report_each_panic_once() {
 
 fn configure(args: &CheckArgs, catalog: &Catalog) -> Result<Check> {
     let CheckArgs { algorithm, topology, n, groups, requests, seed, .. } = args;
-    let named = [
-        ("algorithm", algorithm),
-        ("topology", topology),
-        ("n", n),
-        ("groups", groups),
-        ("requests", requests),
-        ("seed", seed),
-    ];
-    let mut given = named.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
+    let named = Check::OPTIONS.into_iter().zip([algorithm, topology, n, groups, requests, seed]);
+    let mut given = named.filter_map(|(name, value)| Some((name, value.as_ref()?)));
     let options = given.try_fold(Options::new(), |options, (name, value)| options.with(name, value))?;
     let check = Check::new(&options, catalog)?.schedules(args.schedules);
     match args.replay {

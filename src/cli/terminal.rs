@@ -2,16 +2,24 @@
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use parking_lot::Mutex;
 
-use super::Status;
-use crate::base::error::{Error, Result, printable};
-use crate::base::interrupt;
-use crate::experiment::{Progress, Results, Summary};
-use crate::report::{self, Format};
+use crate::base::{Error, Result, printable};
+use crate::run::Progress;
 
-const FAILURES_SHOWN: usize = 3;
+/// Without a terminal, as in a batch job's log, progress is a line this often.
+const LOG_EVERY: Duration = Duration::from_secs(30);
+
+pub const SUCCESS: u8 = 0;
+/// A violation, deadlock, livelock or panic.
+pub const FAULT: u8 = 1;
+/// Bad input, or a failed write.
+pub const REFUSED: u8 = 2;
+/// A check hit a cap.
+pub const INCOMPLETE: u8 = 3;
 
 /// A reader that has seen enough, such as `head`, is no error.
 pub fn print(document: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -24,52 +32,39 @@ pub fn print(document: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<
     }
 }
 
-/// Shows only on a terminal. It has no thread of its own, so it never disturbs a timed trial.
-pub fn progress_bar(trials: usize) -> ProgressBar {
-    progress_bar_of(trials, "trials")
+/// A line on standard error. Unlike `eprintln!`, it does not panic if nobody reads that.
+pub fn say(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
-pub fn progress_bar_of(count: usize, things: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(&format!("{{bar:40}} {{pos}}/{{len}} {things}, {{eta}} left"))
-        .expect("the template is valid");
-    let bar = ProgressBar::new(count as u64).with_style(style);
-    bar.tick();
-    bar
+/// It has no thread of its own, so it never disturbs a timed trial.
+pub struct Bar {
+    bar: ProgressBar,
+    things: &'static str,
+    logged: Mutex<Instant>,
 }
 
-pub fn show(bar: &ProgressBar, progress: Progress) {
-    match progress {
-        Progress::Finished(trials) => bar.set_position(trials as u64),
-        Progress::Notice(notice) => bar.suspend(|| eprintln!("note: {notice}")),
-        Progress::Timed(_) => {}
+impl Bar {
+    pub fn of(things: &'static str) -> Self {
+        let style =
+            ProgressStyle::with_template(&format!("{{bar:40}} {{pos}}/{{len}} {things}, {{eta}} left"));
+        let bar = ProgressBar::new(0).with_finish(ProgressFinish::AndClear);
+        bar.set_style(style.expect("the template is valid"));
+        Self { bar, things, logged: Mutex::new(Instant::now()) }
     }
-}
 
-/// Tables show their notes and marks themselves.
-pub fn warn_of_marks(format: Format, summaries: &[Summary]) {
-    if !matches!(format, Format::Json | Format::Csv) {
-        return;
-    }
-    report::notes(summaries).iter().for_each(|note| eprintln!("note: {}", printable(note)));
-    for summary in summaries {
-        summary.marks.iter().for_each(|mark| eprintln!("warning: {}: {}", summary.algorithm, mark.message));
-    }
-}
-
-/// Tells of failures and of an interruption.
-pub fn conclude(results: &Results) -> Status {
-    for failure in results.failures.iter().take(FAILURES_SHOWN) {
-        eprintln!("{failure}");
-    }
-    if results.failures.len() > FAILURES_SHOWN {
-        eprintln!("{} trials failed in all; results.json has each", results.failures.len());
-    }
-    if !results.failures.is_empty() {
-        Status::Fault
-    } else if results.partial && interrupt::requested() {
-        eprintln!("interrupted after {} trials; the results are partial", results.records.len());
-        Status::Interrupted
-    } else {
-        Status::Success
+    pub fn show(&self, progress: Progress) {
+        let (finished, total) = match progress {
+            Progress::Note(note) => return self.bar.suspend(|| say(note)),
+            Progress::Trials { finished, total } => (finished, total),
+        };
+        self.bar.set_length(total as u64);
+        self.bar.set_position(finished as u64);
+        let mut logged = self.logged.lock();
+        if self.bar.is_hidden() && logged.elapsed() >= LOG_EVERY && (1..total).contains(&finished) {
+            let left = self.bar.elapsed().mul_f64((total - finished) as f64 / finished as f64);
+            say(&format!("{finished}/{total} {}, about {} left", self.things, HumanDuration(left)));
+            *logged = Instant::now();
+        }
     }
 }

@@ -6,8 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::{Error, shortened};
-use crate::base::time::{Nanos, rounded};
+use crate::base::{Error, Nanos, rounded, shortened};
 use crate::protocol::ProcessId;
 
 /// How an algorithm went wrong.
@@ -35,6 +34,13 @@ pub struct Fault {
     pub evidence: Vec<String>,
 }
 
+impl Fault {
+    pub(crate) fn with_line(mut self, line: &str) -> Self {
+        self.evidence.push(line.into());
+        self
+    }
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kind = format!("{:?}", self.kind).to_lowercase();
@@ -45,13 +51,23 @@ impl fmt::Display for Fault {
 #[derive(Debug)]
 pub enum Halt {
     Fault(Fault),
-    Interrupted,
-    /// The system, or a limit, does not allow the trial.
+    /// It was cancelled, or the system or a limit does not allow it.
     Refused(Error),
 }
 
+/// Boxed, so that a result on the hot path fits in a register.
+pub type OrHalt<T> = Result<T, Box<Halt>>;
+
 impl Halt {
-    /// Boxed, so that a result on the hot path fits in a register.
+    /// A fault is a result, and anything else an error.
+    pub fn split<T>(outcome: OrHalt<T>) -> Result<Result<T, Fault>, Error> {
+        match outcome.map_err(|halt| *halt) {
+            Ok(value) => Ok(Ok(value)),
+            Err(Self::Fault(fault)) => Ok(Err(fault)),
+            Err(Self::Refused(error)) => Err(error),
+        }
+    }
+
     pub(super) fn fault(kind: FaultKind, at_ns: Nanos, evidence: Vec<String>) -> Box<Self> {
         Box::new(Self::Fault(Fault { kind, at_ns, evidence }))
     }

@@ -1,12 +1,15 @@
 //! The engines that drive a protocol, and the life cycle that they share.
 
+mod algorithm;
 pub mod check;
 mod fault;
+mod lifecycle;
 mod philosopher;
-pub mod sim;
+mod resource;
+mod sim;
 pub mod threads;
 mod trial;
-mod venue;
 
-pub use fault::{Fault, FaultKind, Halt};
+pub use algorithm::{Algorithm, KnownRun};
+pub use fault::{Fault, FaultKind, Halt, OrHalt};
 pub use trial::{Keep, Outcome, Trial};

@@ -1,23 +1,22 @@
 //! A philosopher's life: think, ask, wait, hold, exit, and answer messages all the while.
 
-use super::fault::{FaultKind, Halt, describe_state};
-use super::trial::Trial;
-use super::venue::Venue;
-use crate::base::error::Error;
-use crate::base::limits;
-use crate::base::random::Purpose;
-use crate::base::time::Nanos;
-use crate::measure::{Counter, Room, Window};
-use crate::network::{Port, Traffic};
-use crate::protocol::{Group, Outbox, ProcessId, Protocol};
-use crate::workload::{Request, Requests};
+use std::fmt::{Debug, Display};
 
-/// What an engine gives a philosopher: time, the venue and delivery.
-pub trait Stage<M> {
+use super::fault::{FaultKind, Halt, OrHalt, describe_state};
+use super::resource::Common;
+use super::trial::Trial;
+use crate::base::{Error, Nanos, Purpose, limits};
+use crate::measure::{Counter, Room, Window};
+use crate::model::{Port, Traffic};
+use crate::model::{Request, Requests};
+use crate::protocol::{BrokenRule, Event, Group, Outbox, Phase, Process, ProcessId, Protocol, Role};
+
+/// What an engine gives a philosopher: time, the room and the resource and delivery.
+pub trait Driver<M> {
     fn now(&self) -> Nanos;
 
-    /// Gives sole access to the venue, with the time as read under that access.
-    fn in_venue<T>(&mut self, act: impl FnOnce(&mut Venue, Nanos) -> T) -> T;
+    /// Gives sole access to the room and the resource, with the time as read under that access.
+    fn with_common<T>(&mut self, act: impl FnOnce(&mut Common, Nanos) -> T) -> T;
 
     fn post(&mut self, from: ProcessId, to: ProcessId, due: Nanos, message: M);
 
@@ -25,29 +24,23 @@ pub trait Stage<M> {
     fn set_timer(&mut self, process: ProcessId, due: Nanos);
 }
 
-type Step = Result<(), Box<Halt>>;
-
-#[derive(Clone, Copy)]
-enum Phase {
-    Thinking { until: Nanos },
-    Waiting { asked_at: Nanos, group: Group, hold: Nanos },
-    Holding { asked_at: Nanos },
-    Finished,
-}
+type Step = OrHalt<()>;
 
 // In this order, what every message touches lies together in memory.
 #[repr(C)]
 pub struct Philosopher<'a, P> {
     id: ProcessId,
     /// How many more messages it handles before it looks whether anyone has entered.
-    patience: u64,
+    messages_left: u64,
     bytes_sent: u64,
     window: Window,
     /// What it sends from this time on belongs to another part of the window.
     next_part: Nanos,
-    protocol: P,
+    process: Process<P>,
     port: Port<'a>,
-    phase: Phase,
+    /// The end of its thought, or the time of its request. None once it has made its last.
+    asks_at: Option<Nanos>,
+    hold: Nanos,
     trial: &'a Trial<'a>,
     /// The room's count when it last looked.
     entries_seen: Option<u64>,
@@ -62,63 +55,52 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
     pub fn new(trial: &'a Trial<'a>, id: ProcessId, protocol: P) -> Self {
         Self {
             id,
-            patience: message_budget(trial.network.n()),
+            messages_left: message_budget(trial.network.n()),
             bytes_sent: 0,
             window: trial.window(),
             next_part: 0,
-            protocol,
+            process: Process::new(protocol),
             port: Port::new(trial.network, id, trial.reach, trial.seed.stream(id, Purpose::Delay)),
-            phase: Phase::Finished,
+            asks_at: None,
+            hold: 0,
             trial,
             entries_seen: None,
             upcoming: None,
-            requests: Requests::new(trial.workload, trial.extent, id, trial.network.n(), trial.seed),
+            requests: Requests::new(trial.workload, trial.length, id, trial.network.n(), trial.seed),
             in_parts: [0; 3],
         }
     }
 
-    pub fn start(&mut self, stage: &mut impl Stage<P::Message>) {
-        stage.in_venue(|venue, _| {
-            self.draw_request(venue);
-            self.next_part = venue.room.next_part(0);
+    pub fn start(&mut self, driver: &mut impl Driver<P::Message>) {
+        driver.with_common(|common, _| {
+            self.draw_request(common);
+            self.next_part = common.room.next_part(0);
         });
-        self.think(0, stage);
+        self.think(0, driver);
     }
 
     pub fn is_holding(&self) -> bool {
-        matches!(self.phase, Phase::Holding { .. })
+        matches!(self.process.phase, Phase::Inside(_))
     }
 
     /// When it made the request that it waits or holds for.
     pub fn in_line_since(&self) -> Option<Nanos> {
-        match self.phase {
-            Phase::Waiting { asked_at, .. } | Phase::Holding { asked_at } => Some(asked_at),
-            Phase::Thinking { .. } | Phase::Finished => None,
-        }
+        self.asks_at.filter(|_| self.process.phase != Phase::Thinking)
     }
 
-    pub fn on_timer(&mut self, stage: &mut impl Stage<P::Message>, out: &mut Outbox<P::Message>) -> Step {
-        match self.phase {
-            Phase::Thinking { until } => {
-                match stage.in_venue(|venue, now| self.request_if_due(until, venue, now)) {
-                    Some(group) => self.protocol.on_request(group, out),
-                    None => self.keep_thinking(stage.now(), stage),
-                }
-                self.carry_out(stage, out)
-            }
-            Phase::Holding { .. } => {
-                let exited = stage.in_venue(|venue, now| {
-                    venue.room.exit(self.id, now);
-                    now
-                });
-                self.phase = Phase::Finished;
-                self.protocol.on_exit(out);
-                self.carry_out(stage, out)?;
-                self.think(exited, stage);
-                Ok(())
-            }
-            Phase::Waiting { .. } | Phase::Finished => unreachable!("no timer is set in this phase"),
+    pub fn on_timer(&mut self, driver: &mut impl Driver<P::Message>, out: &mut Outbox<P::Message>) -> Step {
+        if self.is_holding() {
+            let exited = driver.with_common(|common, now| {
+                common.room.exit(self.id, now);
+                now
+            });
+            return self.handle(Event::Exit, driver, out).map(|()| self.think(exited, driver));
         }
+        match driver.with_common(|common, now| self.request_if_due(common, now)) {
+            Some(group) => return self.handle(Event::Request(group), driver, out),
+            None => self.keep_thinking(driver.now(), driver),
+        }
+        Ok(())
     }
 
     #[inline]
@@ -126,154 +108,144 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
         &mut self,
         from: ProcessId,
         message: P::Message,
-        stage: &mut impl Stage<P::Message>,
+        driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
     ) -> Step {
-        self.patience -= 1;
-        if self.patience == 0 {
-            self.check_progress(from, &message, stage)?;
+        self.messages_left -= 1;
+        if self.messages_left == 0 {
+            self.check_progress(from, &message, driver)?;
         }
-        self.protocol.on_message(from, message, out);
-        self.carry_out(stage, out)
+        self.handle(Event::Message(from, message), driver, out)
     }
 
-    fn draw_request(&mut self, venue: &mut Venue) {
+    fn draw_request(&mut self, common: &mut Common) {
         self.upcoming = self.requests.next();
         if let Some(request) = self.upcoming.filter(|_| self.trial.workload.is_open_loop()) {
-            venue.room.expect(request.time);
+            common.room.expect(request.time);
         }
     }
 
-    fn think(&mut self, now: Nanos, stage: &mut impl Stage<P::Message>) {
-        if let Some(Request { time, .. }) = self.upcoming {
-            let until =
-                if self.trial.workload.is_open_loop() { time.max(now) } else { now.saturating_add(time) };
-            self.phase = Phase::Thinking { until };
-            self.keep_thinking(now, stage);
-        }
+    fn think(&mut self, now: Nanos, driver: &mut impl Driver<P::Message>) {
+        let is_open_loop = self.trial.workload.is_open_loop();
+        self.asks_at =
+            self.upcoming.map(|it| if is_open_loop { it.time.max(now) } else { now.saturating_add(it.time) });
+        self.keep_thinking(now, driver);
     }
 
     /// Past the window a thinker wakes now and then, so that a long thought does not hold up the
     /// end of the trial.
-    fn keep_thinking(&mut self, now: Nanos, stage: &mut impl Stage<P::Message>) {
-        if let Phase::Thinking { until } = self.phase {
+    fn keep_thinking(&mut self, now: Nanos, driver: &mut impl Driver<P::Message>) {
+        if let Some(until) = self.asks_at {
             let nap = (self.window.end - self.window.start) / 16 + 1;
-            stage.set_timer(self.id, until.min(now.max(self.window.end).saturating_add(nap)));
+            driver.set_timer(self.id, until.min(now.max(self.window.end).saturating_add(nap)));
         }
     }
 
-    fn request_if_due(&mut self, due: Nanos, venue: &mut Venue, now: Nanos) -> Option<Group> {
-        if venue.room.load_is_over(now) {
-            self.give_up_backlog(venue);
+    fn request_if_due(&mut self, common: &mut Common, now: Nanos) -> Option<Group> {
+        if common.room.load_is_over(now) {
+            self.give_up_backlog(common);
             return None;
         }
-        let Request { time, group, hold } = self.upcoming.filter(|_| now >= due)?;
+        let Request { time, group, hold } = self.upcoming.filter(|_| Some(now) >= self.asks_at)?;
         let planned = if self.trial.workload.is_open_loop() {
             time
         } else {
-            venue.room.expect(now);
+            common.room.expect(now);
             now
         };
-        venue.room.request(self.id, group, planned, now);
-        self.phase = Phase::Waiting { asked_at: now, group, hold };
-        self.draw_request(venue);
+        common.room.request(self.id, group, planned, now);
+        (self.asks_at, self.hold) = (Some(now), hold);
+        self.draw_request(common);
         Some(group)
     }
 
-    fn give_up_backlog(&mut self, venue: &mut Venue) {
-        self.phase = Phase::Finished;
+    fn give_up_backlog(&mut self, common: &mut Common) {
+        self.asks_at = None;
         while let Some(Request { time, .. }) = self.upcoming
             && self.trial.workload.is_open_loop()
             && time < self.window.end
         {
-            venue.room.count_unserved(time);
-            self.draw_request(venue);
+            common.room.count_unserved(time);
+            self.draw_request(common);
         }
     }
 
     #[inline(always)]
-    fn carry_out(&mut self, stage: &mut impl Stage<P::Message>, out: &mut Outbox<P::Message>) -> Step {
-        if !out.entries.is_empty() {
-            self.enter(stage, out)?;
+    fn handle(
+        &mut self,
+        event: Event<P::Message>,
+        driver: &mut impl Driver<P::Message>,
+        out: &mut Outbox<P::Message>,
+    ) -> Step {
+        self.process.step(event, out).map_err(|rule| self.fault(FaultKind::Violation, driver.now(), rule))?;
+        if let Some(role) = out.entries.pop() {
+            self.enter(role, driver)?;
         }
         if out.sends.is_empty() {
             return Ok(());
         }
-        let now = stage.now();
+        let now = driver.now();
         let counts = self.window.contains(now);
         if now >= self.next_part {
-            stage.in_venue(|venue, _| self.end_part(&mut venue.room, now));
+            driver.with_common(|common, _| self.end_part(&mut common.room, now));
         }
         for (to, message) in out.sends.drain(..) {
             let due = if to == self.id {
                 now
             } else {
                 let Some(due) = self.port.due(to, now, counts) else {
-                    return Err(self.fault(
-                        FaultKind::Violation,
-                        now,
-                        format!("sent {message:?} to {to}, which is out of its reach"),
-                    ));
+                    let rule = BrokenRule::out_of_reach(&message, to);
+                    return Err(self.fault(FaultKind::Violation, now, rule));
                 };
-                self.bytes_sent += u64::from(counts) * (1 + 4 * self.protocol.numbers_in(&message) as u64);
+                self.bytes_sent +=
+                    u64::from(counts) * (1 + 4 * self.process.protocol.numbers_in(&message) as u64);
                 due
             };
-            stage.post(self.id, to, due, message);
+            driver.post(self.id, to, due, message);
         }
         Ok(())
     }
 
-    fn enter(&mut self, stage: &mut impl Stage<P::Message>, out: &mut Outbox<P::Message>) -> Step {
-        while let Some(role) = out.entries.pop() {
-            let Phase::Waiting { asked_at, group, hold } = self.phase else {
-                return Err(self.fault(
-                    FaultKind::Violation,
-                    stage.now(),
-                    "entered without a request".into(),
-                ));
-            };
-            let holds_from = stage.in_venue(|venue, now| {
-                if now > limits::TRIAL_TIME {
-                    let cause = "the trial has passed 200 years of its own time; shorten the times, or make fewer requests";
-                    return Err(Box::new(Halt::Refused(Error::Input(cause.into()))));
-                }
-                let holds_from = venue.resource.ready_for(group, now);
-                let entered = venue.room.enter(self.id, role, now, holds_from);
-                entered.map_err(|clash| Halt::fault(FaultKind::Violation, now, vec![clash, self.describe()]))?;
-                Ok(holds_from)
-            })?;
-            self.phase = Phase::Holding { asked_at };
-            stage.set_timer(self.id, holds_from.saturating_add(hold));
-        }
+    fn enter(&mut self, role: Role, driver: &mut impl Driver<P::Message>) -> Step {
+        let Phase::Inside(group) = self.process.phase else { unreachable!("the step has entered") };
+        let holds_from = driver.with_common(|common, now| {
+            if now > limits::TRIAL_TIME {
+                let cause = "the trial has passed 200 years of its own time; shorten the times, or make fewer requests";
+                return Err(Box::new(Halt::Refused(Error::Input(cause.into()))));
+            }
+            let holds_from = common.resource.ready_for(group, now);
+            let entered = common.room.enter(self.id, role, now, holds_from);
+            entered.map_err(|clash| Halt::fault(FaultKind::Violation, now, vec![clash, self.describe()]))?;
+            Ok(holds_from)
+        })?;
+        driver.set_timer(self.id, holds_from.saturating_add(self.hold));
         Ok(())
     }
 
     #[cold]
-    fn check_progress(
+    fn check_progress<M: Debug>(
         &mut self,
         from: ProcessId,
-        message: &P::Message,
-        stage: &mut impl Stage<P::Message>,
+        message: &M,
+        driver: &mut impl Driver<M>,
     ) -> Step {
-        self.patience = message_budget(self.trial.network.n());
-        let entries = stage.in_venue(|venue, _| venue.room.entries());
+        self.messages_left = message_budget(self.trial.network.n());
+        let entries = driver.with_common(|common, _| common.room.entries());
         if self.entries_seen.replace(entries) == Some(entries) {
-            let what = format!(
-                "handled {} messages while nobody entered; the last is {message:?} from {from}",
-                self.patience
-            );
-            return Err(self.fault(FaultKind::Livelock, stage.now(), what));
+            let last = format!("the last is {message:?} from {from}");
+            let what = format!("handled {} messages while nobody entered; {last}", self.messages_left);
+            return Err(self.fault(FaultKind::Livelock, driver.now(), what));
         }
         Ok(())
     }
 
     #[cold]
-    pub fn fault(&self, kind: FaultKind, now: Nanos, what: String) -> Box<Halt> {
+    pub fn fault(&self, kind: FaultKind, now: Nanos, what: impl Display) -> Box<Halt> {
         Halt::fault(kind, now, vec![format!("process {} {what}", self.id), self.describe()])
     }
 
     pub fn describe(&self) -> String {
-        describe_state(self.id, &self.protocol)
+        describe_state(self.id, &self.process.protocol)
     }
 
     /// Adds what it has sent in the part that it last sent in.

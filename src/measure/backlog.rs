@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::time::{NEVER, Nanos};
+use crate::base::{NEVER, Nanos};
 
 /// A few requests are under way at any moment, also when the load is carried.
 pub const LEAST_GROWTH: f64 = 20.0;
@@ -30,6 +30,7 @@ struct Reading {
     rounds: u64,
 }
 
+#[derive(Default)]
 pub struct Backlog {
     /// The times still to be read, the latest first, each with the arrivals before it.
     due: Vec<(Nanos, u64)>,
@@ -56,14 +57,10 @@ impl Backlog {
         let all = &self.readings;
         let stretches = (0..all.len()).flat_map(|end| (0..end).map(move |start| &all[start..=end]));
         let score = |stretch: &&[Reading]| growth(stretch) - arrivals(stretch).sqrt() / 4.0;
-        let worst = stretches
-            .filter(|stretch| is_overloaded(stretch, n))
-            .max_by(|a, b| score(a).total_cmp(&score(b)))?;
-        Some(Overload {
-            from_ns: worst[0].at,
-            to_ns: worst[worst.len() - 1].at,
-            growth: growth(worst) as u64,
-        })
+        let overloaded = stretches.filter(|stretch| is_overloaded(stretch, n));
+        let worst = overloaded.max_by(|a, b| score(a).total_cmp(&score(b)))?;
+        let (from_ns, to_ns) = (worst[0].at, worst[worst.len() - 1].at);
+        Some(Overload { from_ns, to_ns, growth: growth(worst) as u64 })
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::samples::Recorder;
 use super::tally::{Arrivals, Tally, Waits};
-use crate::base::time::Nanos;
+use crate::base::Nanos;
 use crate::protocol::Role;
 
+#[derive(Default)]
 pub struct Counter {
     pub tally: Tally,
     pub offered: u64,
@@ -28,15 +29,9 @@ pub struct Wait {
 
 impl Counter {
     pub fn new(open_loop: bool, recorder: fn() -> Recorder) -> Self {
-        Self {
-            tally: Tally::default(),
-            offered: 0,
-            wait: recorder(),
-            response: recorder(),
-            sync_delay: recorder(),
-            queueing: open_loop.then(recorder),
-            waits_by_role: Vec::new(),
-        }
+        let (queueing, [wait, response, sync_delay]) =
+            (open_loop.then(recorder), [(); 3].map(|()| recorder()));
+        Self { wait, response, sync_delay, queueing, ..Self::default() }
     }
 
     #[inline]

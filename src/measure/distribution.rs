@@ -57,7 +57,7 @@ impl Distribution {
 }
 
 /// The samples of all trials, of which there is at least one.
-pub struct Merged<'a> {
+pub(super) struct Merged<'a> {
     units: &'a Units<'a, Samples>,
     histogram: Hdr,
     max: u64,

@@ -2,12 +2,16 @@
 
 use serde::{Serialize, Serializer};
 
+use self::Measure::*;
 use super::samples::Samples;
 use super::statistics::{Jackknife, Ratio, Sums, Units};
 use super::tally::Tally;
-use crate::base::time::seconds;
+use crate::base::seconds;
 
+/// What algorithms are compared by. docs/measures.md defines each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields of `Summary` describe them")]
 pub enum Measure {
     Throughput,
     Wait,
@@ -24,40 +28,30 @@ pub enum Measure {
 }
 
 impl Measure {
+    /// In the order of the results.
     pub const ALL: [Self; 12] = [
-        Self::Throughput,
-        Self::Wait,
-        Self::Response,
-        Self::SyncDelay,
-        Self::Messages,
-        Self::Hops,
-        Self::MessageSize,
-        Self::RoundSize,
-        Self::RoundRate,
-        Self::ForumSwitches,
-        Self::Concurrency,
-        Self::Fairness,
+        Throughput,
+        Wait,
+        Response,
+        SyncDelay,
+        Messages,
+        Hops,
+        MessageSize,
+        RoundSize,
+        RoundRate,
+        ForumSwitches,
+        Concurrency,
+        Fairness,
     ];
 
     /// The measures that a page leads with, and that a plan plots unless it names others.
-    pub const HEADLINES: [Self; 4] = [Self::Throughput, Self::Wait, Self::SyncDelay, Self::Hops];
+    pub(crate) const HEADLINES: [Self; 4] = [Self::Throughput, Self::Wait, Self::SyncDelay, Self::Hops];
+    /// Those in which threads are held against the simulator.
+    pub(crate) const OF_FIDELITY: [Self; 3] = [Self::Throughput, Self::Wait, Self::SyncDelay];
 
     /// Its name in JSON and CSV.
     pub fn key(self) -> &'static str {
-        match self {
-            Self::Throughput => "throughput_per_s",
-            Self::Wait => "wait_ns",
-            Self::Response => "response_ns",
-            Self::SyncDelay => "sync_delay_ns",
-            Self::Messages => "messages_per_entry",
-            Self::Hops => "hops_per_entry",
-            Self::MessageSize => "bytes_per_message",
-            Self::RoundSize => "round_size",
-            Self::RoundRate => "rounds_per_s",
-            Self::ForumSwitches => "forum_switches",
-            Self::Concurrency => "concurrency",
-            Self::Fairness => "fairness",
-        }
+        self.words().2
     }
 
     /// Its name in a heading.
@@ -70,33 +64,33 @@ impl Measure {
         self.words().1
     }
 
-    fn words(self) -> (&'static str, &'static str) {
+    fn words(self) -> (&'static str, &'static str, &'static str) {
         match self {
-            Self::Throughput => ("Throughput", "entries per second"),
-            Self::Wait => ("Waiting time", "mean waiting time"),
-            Self::Response => ("Response time", "mean response time"),
-            Self::SyncDelay => ("Synchronization delay", "mean synchronization delay"),
-            Self::Messages => ("Messages", "messages per entry"),
-            Self::Hops => ("Hops", "hops per entry"),
-            Self::MessageSize => ("Message size", "bytes per message"),
-            Self::RoundSize => ("Round size", "entries per round"),
-            Self::RoundRate => ("Rounds", "rounds per second"),
-            Self::ForumSwitches => ("Forum switches", "forum switches per request"),
-            Self::Concurrency => ("Concurrency", "processes holding at once"),
-            Self::Fairness => ("Fairness", "Jain's index of mean waits"),
+            Self::Throughput => ("Throughput", "entries per second", "throughput_per_s"),
+            Self::Wait => ("Waiting time", "mean waiting time", "wait_ns"),
+            Self::Response => ("Response time", "mean response time", "response_ns"),
+            Self::SyncDelay => ("Synchronization delay", "mean synchronization delay", "sync_delay_ns"),
+            Self::Messages => ("Messages", "messages per entry", "messages_per_entry"),
+            Self::Hops => ("Hops", "hops per entry", "hops_per_entry"),
+            Self::MessageSize => ("Message size", "bytes per message", "bytes_per_message"),
+            Self::RoundSize => ("Round size", "entries per round", "round_size"),
+            Self::RoundRate => ("Rounds", "rounds per second", "rounds_per_s"),
+            Self::ForumSwitches => ("Forum switches", "forum switches per request", "forum_switches"),
+            Self::Concurrency => ("Concurrency", "processes holding at once", "concurrency"),
+            Self::Fairness => ("Fairness", "Jain's index of mean waits", "fairness"),
         }
     }
 
-    pub fn is_time(self) -> bool {
+    pub(crate) fn is_time(self) -> bool {
         self.key().ends_with("_ns")
     }
 
-    pub fn more_is_better(self) -> bool {
+    pub(crate) fn more_is_better(self) -> bool {
         matches!(self, Self::Throughput | Self::RoundSize | Self::Concurrency | Self::Fairness)
     }
 
     /// What it is the ratio of, in one trial. Fairness is no ratio of sums.
-    pub fn ratio(self, tally: &Tally) -> Ratio {
+    pub(crate) fn ratio(self, tally: &Tally) -> Ratio {
         let per = |count: u64, other: u64| Ratio(count as f64, other as f64);
         let per_second = |count: u64| Ratio(count as f64, seconds(tally.span_ns));
         match self {
@@ -114,7 +108,7 @@ impl Measure {
     }
 
     /// Only for a time.
-    pub fn samples(self, tally: &Tally) -> &Samples {
+    pub(crate) fn samples(self, tally: &Tally) -> &Samples {
         match self {
             Self::Response => &tally.response,
             Self::SyncDelay => &tally.sync_delay,
@@ -123,7 +117,7 @@ impl Measure {
     }
 
     /// For a time, the mean.
-    pub fn of(self, units: &Units<Tally>) -> Jackknife {
+    pub(crate) fn of(self, units: &Units<Tally>) -> Jackknife {
         if self != Self::Fairness {
             return units.ratio(|tally| self.ratio(tally));
         }

@@ -4,6 +4,7 @@ mod backlog;
 mod counter;
 mod distribution;
 mod measures;
+mod quantity;
 mod room;
 mod samples;
 mod statistics;
@@ -12,8 +13,9 @@ mod window;
 
 pub use backlog::{LEAST_GROWTH, Overload};
 pub use counter::Counter;
-pub use distribution::{Distribution, Merged};
+pub use distribution::Distribution;
 pub use measures::Measure;
+pub use quantity::Quantity;
 pub use room::Room;
 pub use samples::{Hdr, Recorder, Samples};
 pub use statistics::{Estimate, Jackknife, Ratio, Sums, Units, student};

@@ -5,7 +5,7 @@ use super::backlog::Backlog;
 use super::counter::{Counter, Wait};
 use super::tally::{Passage, Tally, Waits};
 use super::window::Window;
-use crate::base::time::{NEVER, Nanos, rounded};
+use crate::base::{NEVER, Nanos, rounded};
 use crate::protocol::{Group, ProcessId, Role};
 
 const TIMELINE_PASSAGES: usize = 200;
@@ -19,7 +19,7 @@ enum Phase {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Seat {
+struct Occupant {
     phase: Phase,
     passage: Passage,
     /// When the algorithm heard of the request. In an open loop that may be after its arrival.
@@ -28,9 +28,10 @@ struct Seat {
     waits: Waits,
 }
 
+#[derive(Default)]
 pub struct Room {
     window: Window,
-    seats: Vec<Seat>,
+    occupants: Vec<Occupant>,
     /// The group of the latest round.
     group: Option<Group>,
     inside: u64,
@@ -56,25 +57,8 @@ pub struct Room {
 
 impl Room {
     pub fn new(n: usize, groups: usize, window: Window, whole: Counter) -> Self {
-        Self {
-            window,
-            seats: vec![Seat::default(); n],
-            group: None,
-            inside: 0,
-            entries: 0,
-            rounds: 0,
-            last_arrival: 0,
-            last_entry: 0,
-            last_exit: 0,
-            holding_counted_to: 0,
-            owed: 0,
-            whole,
-            parts: Vec::new(),
-            backlog: Backlog::new(&[]),
-            waits_by_group: vec![Waits::default(); groups],
-            timeline_end: 0,
-            passages: None,
-        }
+        let (occupants, waits_by_group) = (vec![Occupant::default(); n], vec![Waits::default(); groups]);
+        Self { window, occupants, whole, waits_by_group, ..Self::default() }
     }
 
     pub fn keep_timeline(&mut self) {
@@ -143,11 +127,11 @@ impl Room {
 
     /// An expected request reaches the algorithm.
     pub fn request(&mut self, process: ProcessId, group: Group, planned: Nanos, now: Nanos) {
-        let seat = &mut self.seats[process];
-        seat.phase = Phase::Waiting;
-        seat.passage = Passage { process, group, request_ns: planned, enter_ns: 0, exit_ns: 0 };
-        seat.asked_at = now;
-        seat.rounds_before = self.rounds;
+        let occupant = &mut self.occupants[process];
+        occupant.phase = Phase::Waiting;
+        occupant.passage = Passage { process, group, request_ns: planned, enter_ns: 0, exit_ns: 0 };
+        occupant.asked_at = now;
+        occupant.rounds_before = self.rounds;
     }
 
     /// A waiting process enters; its hold starts at `holds_from`. An error tells of the violation.
@@ -158,7 +142,7 @@ impl Room {
         now: Nanos,
         holds_from: Nanos,
     ) -> Result<(), String> {
-        let Seat { passage: Passage { group, request_ns, .. }, asked_at, .. } = self.seats[process];
+        let Occupant { passage: Passage { group, request_ns, .. }, asked_at, .. } = self.occupants[process];
         self.backlog.read(now, self.entries, self.rounds);
         if self.group != Some(group) {
             if self.inside > 0 {
@@ -171,8 +155,8 @@ impl Room {
         self.inside += 1;
         self.entries += 1;
         self.last_entry = now;
-        self.seats[process].phase = Phase::Inside;
-        self.seats[process].passage.enter_ns = now;
+        self.occupants[process].phase = Phase::Inside;
+        self.occupants[process].passage.enter_ns = now;
         self.count(now, |counter| counter.tally.entries += 1);
         if self.whole.tally.entries == TIMELINE_PASSAGES as u64 {
             self.timeline_end = self.timeline_end.min(now + 1);
@@ -200,16 +184,13 @@ impl Room {
     }
 
     fn count_wait(&mut self, process: ProcessId, role: Role, now: Nanos) {
-        let seat = &mut self.seats[process];
-        let Passage { group, request_ns, .. } = seat.passage;
-        let wait = Wait {
-            time: now - request_ns,
-            queueing: seat.asked_at - request_ns,
-            forum_switches: (self.rounds - seat.rounds_before).saturating_sub(1),
-            role,
-        };
+        let occupant = &mut self.occupants[process];
+        let Passage { group, request_ns, .. } = occupant.passage;
+        let forum_switches = (self.rounds - occupant.rounds_before).saturating_sub(1);
+        let wait =
+            Wait { time: now - request_ns, queueing: occupant.asked_at - request_ns, forum_switches, role };
         let one = Waits(1, wait.time as f64);
-        seat.waits.add(one);
+        occupant.waits.add(one);
         self.waits_by_group[group as usize].add(one);
         self.whole.add_wait(wait);
         if let Some(part) = self.part_at(request_ns) {
@@ -235,8 +216,8 @@ impl Room {
         self.count_holding(now);
         self.inside -= 1;
         self.last_exit = now;
-        self.seats[process].phase = Phase::Away;
-        let passage = Passage { exit_ns: now, ..self.seats[process].passage };
+        self.occupants[process].phase = Phase::Away;
+        let passage = Passage { exit_ns: now, ..self.occupants[process].passage };
         self.count(passage.request_ns, |counter| counter.response.record(now - passage.request_ns));
         let in_timeline = (self.window.start..self.timeline_end).contains(&passage.enter_ns);
         if in_timeline && self.whole.tally.timeline.len() < TIMELINE_PASSAGES {
@@ -248,7 +229,7 @@ impl Room {
     }
 
     fn in_phase(&self, phase: Phase) -> impl Iterator<Item = Passage> {
-        self.seats.iter().filter(move |seat| seat.phase == phase).map(|seat| seat.passage)
+        self.occupants.iter().filter(move |occupant| occupant.phase == phase).map(|occupant| occupant.passage)
     }
 
     /// The requests that have not entered.
@@ -258,13 +239,10 @@ impl Room {
 
     fn describe_clash(&self, entrant: ProcessId) -> String {
         let other = self.in_phase(Phase::Inside).next().expect("someone is inside");
-        format!(
-            "two groups are inside: process {entrant} entered with group {}, while process {} has been inside with group {} since {}",
-            self.seats[entrant].passage.group,
-            other.process,
-            other.group,
-            rounded(other.enter_ns as f64),
-        )
+        let (own, since) = (self.occupants[entrant].passage.group, rounded(other.enter_ns as f64));
+        let other =
+            format!("process {} has been inside with group {} since {since}", other.process, other.group);
+        format!("two groups are inside: process {entrant} entered with group {own}, while {other}")
     }
 
     /// The tally, without the network's traffic, and every passage if they were kept.
@@ -277,10 +255,10 @@ impl Room {
         let nexts: Vec<Nanos> = self.parts.iter().map(|(start, _)| self.next_part(*start)).collect();
         let parts = self.parts.into_iter().zip(nexts);
         let mut tally = Tally {
-            waits_by_process: self.seats.iter().map(|seat| seat.waits).collect(),
+            waits_by_process: self.occupants.iter().map(|occupant| occupant.waits).collect(),
             waits_by_group: (0..).zip(self.waits_by_group).filter(|(_, waits)| waits.0 > 0).collect(),
             parts: parts.map(|((start, part), next)| part.finish(spans(start, next))).collect(),
-            overload: self.backlog.overload(self.seats.len(), self.entries, self.rounds),
+            overload: self.backlog.overload(self.occupants.len(), self.entries, self.rounds),
             ..self.whole.finish(spans(self.window.start, NEVER))
         };
         let mut passages = self.passages.unwrap_or_default();

@@ -6,7 +6,7 @@ use hdrhistogram::serialization::{Deserializer, Serializer, V2DeflateSerializer}
 use serde::{Deserialize, Serialize};
 
 use super::statistics::{Ratio, Sums};
-use crate::base::time::Nanos;
+use crate::base::Nanos;
 
 pub type Hdr = hdrhistogram::Histogram<u64>;
 

@@ -46,24 +46,7 @@ pub trait Sums: Clone {
 
 /// A numerator and a denominator. They are summed apart, so a trial with no denominator counts too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "SavedRatio")]
 pub struct Ratio(pub f64, pub f64);
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum SavedRatio {
-    Sums(f64, f64),
-    Format1 { value: f64, weight: f64 },
-}
-
-impl From<SavedRatio> for Ratio {
-    fn from(saved: SavedRatio) -> Self {
-        match saved {
-            SavedRatio::Sums(above, below) => Self(above, below),
-            SavedRatio::Format1 { value, weight } => Self(value * weight, weight),
-        }
-    }
-}
 
 impl Ratio {
     pub fn value(&self) -> Option<f64> {
@@ -132,11 +115,8 @@ impl<'a, T> Units<'a, T> {
             rest.subtract(&own);
             Some((*unit, figure(&rest)))
         };
-        Jackknife {
-            value: figure(&total),
-            without: self.0.iter().filter_map(leave_out).collect(),
-            margin: 0.0,
-        }
+        let without = self.0.iter().filter_map(leave_out).collect();
+        Jackknife { value: figure(&total), without, margin: 0.0 }
     }
 }
 
@@ -200,11 +180,8 @@ impl Jackknife {
         let without = |of: &Self, unit: &Unit| *of.without.get(unit).unwrap_or(&of.value);
         let both = |mine: Option<f64>, theirs: Option<f64>| combine(mine?, theirs?);
         let pair = |unit: &Unit| (*unit, both(without(self, unit), without(other, unit)));
-        Self {
-            value: both(self.value, other.value),
-            without: units.into_iter().map(pair).collect(),
-            margin: 0.0,
-        }
+        let without = units.into_iter().map(pair).collect();
+        Self { value: both(self.value, other.value), without, margin: 0.0 }
     }
 }
 

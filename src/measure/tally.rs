@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::backlog::Overload;
 use super::samples::Samples;
 use super::statistics::Ratio;
-use crate::base::time::Nanos;
+use crate::base::Nanos;
 use crate::protocol::{Group, ProcessId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -87,11 +87,18 @@ impl Waits {
 }
 
 /// One request, from its making to its exit. In an open loop it is made at its planned arrival.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub struct Passage {
     pub process: ProcessId,
     pub group: Group,
     pub request_ns: Nanos,
     pub enter_ns: Nanos,
     pub exit_ns: Nanos,
+}
+
+/// As a list, since there can be millions. Reading takes both forms.
+impl Serialize for Passage {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.process, self.group, self.request_ns, self.enter_ns, self.exit_ns).serialize(serializer)
+    }
 }

@@ -1,9 +1,9 @@
 //! The part of a trial that counts.
 
-use crate::base::time::{NEVER, Nanos};
-use crate::workload::{Extent, Span};
+use crate::base::{NEVER, Nanos};
+use crate::model::{RunLength, Span};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Window {
     pub start: Nanos,
     pub end: Nanos,
@@ -12,12 +12,12 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn of(extent: Extent) -> Self {
-        match extent {
-            Extent::Window(Span { warmup_ns: warmup, duration_ns: duration }) => {
+    pub fn of(length: RunLength) -> Self {
+        match length {
+            RunLength::Window(Span { warmup_ns: warmup, duration_ns: duration }) => {
                 Self { start: warmup, end: warmup + duration, cap: warmup + 2 * duration }
             }
-            Extent::Requests(_) => Self { start: 0, end: NEVER, cap: NEVER },
+            RunLength::Requests(_) => Self { start: 0, end: NEVER, cap: NEVER },
         }
     }
 

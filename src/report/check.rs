@@ -5,27 +5,28 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::{Block, Grid, Style};
-use crate::base::error::printable;
+use super::json::write_pretty;
+use super::layout::{Block, Markup, TextTable};
+use crate::base::printable;
 use crate::engine::check::{Cap, Property};
-use crate::experiment::{Checked, Examination, Finding, Method, Scope, Verdict};
+use crate::run::check::{Checked, Examination, Finding, Method, Scope, Verdict};
 
 pub fn write_json(checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
     let document =
         json!({"passed": checked.passed(), "seed": checked.seed, "examinations": checked.examinations});
-    writeln!(out, "{document:#}")
+    write_pretty(&document, out)
 }
 
 pub fn write_text(checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
     let tables = [searches(checked), known_runs(checked), schedules(checked)];
-    Style::Text.write(&tables.into_iter().flatten().collect::<Vec<_>>(), out)?;
+    Markup::Text.write(&tables.into_iter().flatten().collect::<Vec<_>>(), out)?;
     let alone = checked.examinations.iter().all(|other| other.algorithm == checked.examinations[0].algorithm);
     for (algorithm, finding) in first_findings(checked) {
         let in_full = finding.known.is_some() || finding.claimed || alone;
         write_finding(algorithm, finding, in_full, out)?;
     }
     writeln!(out)?;
-    Style::Text.write(&conclusion(checked), out)
+    Markup::Text.write(&conclusion(checked), out)
 }
 
 /// Searches that differ only in their topology share a row.
@@ -33,14 +34,7 @@ fn searches(checked: &Checked) -> Vec<Block> {
     let mut searches = Vec::new();
     for examination in &checked.examinations {
         if let Method::Search { scope, states } = &examination.method {
-            let size = [scope.n.to_string(), scope.groups.to_string(), scope.requests.to_string()];
-            let cells = [
-                vec![examination.algorithm.clone()],
-                size.into(),
-                verdicts(examination, &Property::ALL[..3]),
-            ]
-            .concat();
-            searches.push((cells, scope, *states));
+            searches.push((row(examination, Some(scope), &Property::ALL[..3]), scope, *states));
         }
     }
     let rows = searches.chunk_by(|one, other| one.0 == other.0).map(|alike| {
@@ -52,50 +46,38 @@ fn searches(checked: &Checked) -> Vec<Block> {
         row.push(alike.iter().map(|(_, _, states)| states).sum::<usize>().to_string());
         row
     });
-    let header =
-        [&["algorithm", "topology", "n", "m", "R"], &Property::ALL.map(Property::name)[..3], &["states"]]
-            .concat();
-    table("Every order of steps: n processes, m groups, R requests each".into(), Grid::new(&header, 8, rows))
+    let properties = Property::ALL.map(Property::name);
+    let header = [&["algorithm", "topology", "n", "m", "R"], &properties[..3], &["states"]].concat();
+    let heading = "Every order of steps: n processes, m groups, R requests each";
+    table(heading.into(), TextTable::new(&header, 8, rows))
 }
 
 fn known_runs(checked: &Checked) -> Vec<Block> {
     let rows = checked.examinations.iter().filter_map(|examination| {
         let Method::KnownRun { scope } = &examination.method else { return None };
-        let size = [scope.n.to_string(), scope.groups.to_string(), scope.requests.to_string()];
-        let verdict = verdicts(examination, &[Property::ConcurrentOccupancy]);
-        Some([vec![examination.algorithm.clone()], size.into(), verdict].concat())
+        Some(row(examination, Some(scope), &[Property::ConcurrentOccupancy]))
     });
     let header = ["algorithm", "n", "m", "R", Property::ConcurrentOccupancy.name()];
-    table("Known runs: these algorithms lack occupancy".into(), Grid::new(&header, 5, rows))
+    table("Known runs: these algorithms lack occupancy".into(), TextTable::new(&header, 5, rows))
 }
 
 fn schedules(checked: &Checked) -> Vec<Block> {
     let rows = checked.examinations.iter().filter_map(|examination| {
         let Method::Schedules { schedules } = examination.method else { return None };
-        Some(
-            [
-                vec![examination.algorithm.clone()],
-                verdicts(examination, &Property::ALL),
-                vec![schedules.to_string()],
-            ]
-            .concat(),
-        )
+        Some([row(examination, None, &Property::ALL), vec![schedules.to_string()]].concat())
     });
     let header = [&["algorithm"], &Property::ALL.map(Property::name)[..], &["schedules"]].concat();
-    table(format!("Faults in random schedules, with seed {}", checked.seed), Grid::new(&header, 5, rows))
+    table(format!("Faults in random schedules, with seed {}", checked.seed), TextTable::new(&header, 5, rows))
 }
 
-fn table(heading: String, grid: Grid) -> Vec<Block> {
-    if grid.rows.is_empty() { Vec::new() } else { vec![Block::Heading(heading), Block::Grid(grid)] }
+fn table(heading: String, grid: TextTable) -> Vec<Block> {
+    if grid.rows.is_empty() { Vec::new() } else { vec![Block::Heading(heading), Block::Table(grid)] }
 }
 
-fn verdicts(examination: &Examination, properties: &[Property]) -> Vec<String> {
-    let is_fault = |property| {
-        examination
-            .findings
-            .iter()
-            .any(|finding| finding.claimed && finding.counterexample.property == property)
-    };
+/// The algorithm, the system's size, and a verdict on each property.
+fn row(examination: &Examination, scope: Option<&Scope>, properties: &[Property]) -> Vec<String> {
+    let faults = examination.findings.iter().filter(|finding| finding.claimed);
+    let is_fault = |property| faults.clone().any(|fault| fault.counterexample.property == property);
     let word = |property: &Property| match examination.verdicts.get(property) {
         Some(Verdict::Verified) => "verified",
         Some(Verdict::OnlyHere) => "only here*",
@@ -105,19 +87,16 @@ fn verdicts(examination: &Examination, properties: &[Property]) -> Vec<String> {
         Some(Verdict::Incomplete) => "incomplete",
         None => "not claimed",
     };
-    properties.iter().map(word).map(String::from).collect()
+    let size = scope.iter().flat_map(|it| [it.n.to_string(), it.groups.to_string(), it.requests.to_string()]);
+    let verdicts = properties.iter().map(word).map(String::from);
+    [examination.algorithm.clone()].into_iter().chain(size).chain(verdicts).collect()
 }
 
 /// One for each algorithm and property, from the smallest system; faults last, where they are seen.
 fn first_findings(checked: &Checked) -> Vec<(&str, &Finding)> {
     let mut seen = BTreeSet::new();
-    let all = checked
-        .examinations
-        .iter()
-        .flat_map(|of| of.findings.iter().map(|finding| (of.algorithm.as_str(), finding)));
-    let mut first: Vec<_> = all
-        .filter(|(algorithm, finding)| seen.insert((*algorithm, finding.counterexample.property)))
-        .collect();
+    let all = checked.examinations.iter().flat_map(|of| of.findings.iter().map(|it| (&*of.algorithm, it)));
+    let mut first = Vec::from_iter(all.filter(|(name, it)| seen.insert((*name, it.counterexample.property))));
     first.sort_by_key(|(_, finding)| finding.claimed);
     first
 }
@@ -134,20 +113,15 @@ fn write_finding(algorithm: &str, finding: &Finding, in_full: bool, out: &mut dy
         Some(_) => "* Known finding, no fault:",
         None => "* Not claimed, no fault:",
     };
-    let mut head = vec![Block::Paragraph(format!(
-        "{standing} {algorithm} violates '{}' on {}.",
-        run.property.name(),
-        describe(scope)
-    ))];
+    let (property, scope) = (run.property.name(), describe(scope));
+    let mut head =
+        vec![Block::Paragraph(format!("{standing} {algorithm} violates '{property}' on {scope}."))];
     head.extend(known.filter(|_| in_full).map(|text| Block::Paragraph(text.into())));
     writeln!(out)?;
-    Style::Text.write(&head, out)?;
+    Markup::Text.write(&head, out)?;
     if in_full {
-        let links: Vec<String> = parents
-            .iter()
-            .enumerate()
-            .filter_map(|(child, parent)| Some(format!("p{}-p{child}", (*parent)?)))
-            .collect();
+        let link = |(child, parent): (usize, &Option<usize>)| Some(format!("p{}-p{child}", (*parent)?));
+        let links: Vec<String> = parents.iter().enumerate().filter_map(link).collect();
         if !links.is_empty() {
             writeln!(out, "  The tree, parents first: {}", links.join(" "))?;
         }

@@ -6,7 +6,7 @@ use std::time::{Duration, UNIX_EPOCH};
 use hdrhistogram::serialization::V2DeflateSerializer;
 use hdrhistogram::serialization::interval_log::IntervalLogWriterBuilder;
 
-use crate::base::time::{MILLISECOND, Nanos};
+use crate::base::{MILLISECOND, Nanos};
 use crate::measure::{Hdr, Samples};
 
 const UNIT: f64 = MILLISECOND as f64;
@@ -29,18 +29,10 @@ pub fn write_percentiles(histogram: &Hdr, out: &mut dyn Write) -> io::Result<()>
         }
         writeln!(out)?;
     }
-    writeln!(
-        out,
-        "#[Mean    = {:12.6}, StdDeviation   = {:12.6}]",
-        histogram.mean() / UNIT,
-        histogram.stdev() / UNIT
-    )?;
-    writeln!(
-        out,
-        "#[Max     = {:12.6}, Total count    = {:12}]",
-        histogram.max() as f64 / UNIT,
-        histogram.len()
-    )?;
+    let [mean, deviation, max] =
+        [histogram.mean(), histogram.stdev(), histogram.max() as f64].map(|ns| ns / UNIT);
+    writeln!(out, "#[Mean    = {mean:12.6}, StdDeviation   = {deviation:12.6}]")?;
+    writeln!(out, "#[Max     = {max:12.6}, Total count    = {:12}]", histogram.len())?;
     writeln!(out, "#[Buckets = {:12}, SubBuckets     = {SUB_BUCKETS:12}]", histogram.buckets())
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 
-use crate::base::error::printable;
+use crate::base::printable;
 
 const COLUMNS: usize = 100;
 
@@ -15,33 +15,30 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub enum Block {
     Heading(String),
     Paragraph(String),
-    Grid(Grid),
+    Table(TextTable),
 }
 
-pub struct Grid {
+pub struct TextTable {
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
     /// The columns after these hold numbers, and are set to the right.
     pub text_columns: usize,
 }
 
-impl Grid {
+impl TextTable {
     pub fn new(header: &[&str], text_columns: usize, rows: impl IntoIterator<Item = Vec<String>>) -> Self {
-        Self {
-            header: header.iter().map(|name| name.to_string()).collect(),
-            rows: rows.into_iter().collect(),
-            text_columns,
-        }
+        let header = header.iter().map(|name| name.to_string()).collect();
+        Self { header, rows: rows.into_iter().collect(), text_columns }
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Style {
+pub enum Markup {
     Text,
     Markdown,
 }
 
-impl Style {
+impl Markup {
     pub fn write(self, blocks: &[Block], out: &mut dyn Write) -> io::Result<()> {
         for (index, block) in blocks.iter().enumerate() {
             let runs_on = index > 0
@@ -53,7 +50,7 @@ impl Style {
                 writeln!(out)?;
             }
             match (block, self) {
-                (Block::Grid(grid), _) => writeln!(out, "{}", self.table(grid).trim_fmt())?,
+                (Block::Table(grid), _) => writeln!(out, "{}", self.table(grid).trim_fmt())?,
                 (Block::Heading(text), Self::Markdown) => writeln!(out, "## {}", self.escape(text))?,
                 (Block::Paragraph(text), Self::Markdown) => writeln!(out, "{}", self.escape(text))?,
                 (Block::Heading(text) | Block::Paragraph(text), Self::Text) => {
@@ -83,7 +80,7 @@ impl Style {
         }
     }
 
-    fn table(self, grid: &Grid) -> Table {
+    fn table(self, grid: &TextTable) -> Table {
         let escaped = |cells: &Vec<String>| cells.iter().map(|cell| self.escape(cell)).collect::<Vec<_>>();
         let mut table = Table::new();
         table.set_header(escaped(&grid.header)).add_rows(grid.rows.iter().map(escaped));

@@ -2,51 +2,50 @@
 
 use indexmap::IndexSet;
 
-use super::layout::{Block, Grid, counted};
-use crate::base::time::{rounded, three_digits};
+use super::layout::{Block, TextTable, counted};
+use crate::analysis::{Analysis, Mark, Summary, Table};
+use crate::base::{rounded, three_digits};
 use crate::engine::threads::Waiting;
-use crate::experiment::{Results, Summary};
 use crate::measure::{Distribution, Estimate, Measure};
 
 const UNDEFINED: &str = "-";
 
-pub fn of(results: &Results, summaries: &[Summary]) -> Vec<Block> {
+pub fn of(analysis: &Analysis) -> Vec<Block> {
+    of_some(analysis, &analysis.tables)
+}
+
+pub fn of_some(analysis: &Analysis, tables: &[Table]) -> Vec<Block> {
     let mut blocks = Vec::new();
-    let names_machines = results.timing_machines().len() > 1;
-    for table in summaries.chunk_by(Summary::is_comparable_with) {
-        blocks.extend(heading(table, names_machines));
-        blocks.push(Block::Grid(figures(table)));
-        blocks
-            .extend([ratios(table), open_loop(table), harness(table)].into_iter().flatten().map(Block::Grid));
+    for table in tables {
+        blocks.extend(heading(table, analysis.names_machines()));
+        blocks.push(Block::Table(figures(table)));
+        let further = [ratios(table), open_loop(table), harness(table)];
+        blocks.extend(further.into_iter().flatten().map(Block::Table));
         blocks.extend(worst_served(table));
-        for summary in table {
-            blocks.extend(
-                summary
-                    .marks
-                    .iter()
-                    .map(|mark| Block::Paragraph(format!("! {}: {}", summary.algorithm, mark.message))),
-            );
+        for summary in table.summaries() {
+            let line = |mark: &Mark| Block::Paragraph(format!("! {}: {}", summary.algorithm, mark.message));
+            blocks.extend(summary.marks.iter().map(line));
         }
     }
-    if results.partial {
+    blocks.extend(superseded(analysis).map(Block::Paragraph));
+    if analysis.data.header.partial {
         blocks.push(Block::Paragraph("! Partial: not all trials were run.".into()));
     }
-    blocks.push(Block::Paragraph(
-        "± is a 95% interval; * marks a best that leads beyond chance, by 1% and by the harness's error."
-            .into(),
-    ));
+    let key =
+        "± is a 95% interval; * marks a best that leads beyond chance, by 1% and by the harness's error.";
+    blocks.push(Block::Paragraph(key.into()));
     blocks
 }
 
-fn heading(table: &[Summary], names_machine: bool) -> Vec<Block> {
-    let Summary { scenario, engine, .. } = &table[0];
-    let trials = table.iter().map(|summary| summary.trials).max().unwrap_or(0);
-    let mut title =
-        format!("{}, n={}: {} on engine {engine}", scenario.topology, scenario.n, counted(trials, "trial"));
-    if let Some(machine) = table[0].machine.as_ref().filter(|_| names_machine) {
-        title += &format!(" of machine {}", machine.id);
+fn heading(table: &Table, names_machine: bool) -> Vec<Block> {
+    let Summary { scenario, engine, .. } = table.first();
+    let trials = table.summaries().map(|summary| summary.trials).max().unwrap_or(0);
+    let trials = counted(trials, "trial");
+    let mut title = format!("{}, n={}: {trials} on engine {engine}", scenario.topology(), scenario.n());
+    if let Some(machine) = table.machine().filter(|_| names_machine) {
+        title += &format!(" of machine {machine}");
     }
-    if let Some(harness) = &table[0].harness {
+    if let Some(harness) = &table.first().harness {
         let ids: Vec<String> = harness.core_ids.iter().map(ToString::to_string).collect();
         let named = if harness.waiting == Waiting::Clock && !ids.is_empty() {
             format!(": cpu {}", ids.join(","))
@@ -55,33 +54,35 @@ fn heading(table: &[Summary], names_machine: bool) -> Vec<Block> {
         };
         title += &format!(" (waiting: {}, {}{named})", harness.waiting, counted(harness.cores, "core"));
     }
-    let is_news = |(name, value): &(&str, String)| {
-        !matches!((*name, value.as_str()), ("topology" | "n", _) | ("switch-cost", "0"))
+    let is_news = |(name, value): &&(&str, String)| {
+        !["topology", "n", "engine", "machine"].contains(name) && (*name, &**value) != ("switch-cost", "0")
     };
-    let ran = table.iter().filter(|summary| summary.trials > 0);
+    let ran = table.summaries().filter(|summary| summary.trials > 0);
     let windows: IndexSet<_> = ran.clone().map(|summary| &summary.scenario).collect();
-    let common = if windows.len() == 1 { windows[0] } else { &table[0].row.scenario };
     let options: Vec<String> =
-        common.values().into_iter().filter(is_news).map(|(name, value)| format!("{name}={value}")).collect();
+        table.settings.iter().filter(is_news).map(|(name, value)| format!("{name}={value}")).collect();
     let window = |Summary { algorithm, scenario, .. }: &Summary| {
         Some(format!("{algorithm} {} after {}", scenario.duration.as_ref()?, scenario.warmup.as_ref()?))
     };
     let windows = (windows.len() > 1)
         .then(|| format!("windows: {}", Vec::from_iter(ran.filter_map(window)).join(", ")));
-    let lines = std::iter::once(options.join(" ")).chain(windows).chain(notes(table));
+    let lines = std::iter::once(options.join(" ")).chain(windows).chain(notes(table.summaries()));
     std::iter::once(Block::Heading(title)).chain(lines.map(Block::Paragraph)).collect()
 }
 
 /// What was made of the user's files and network, each remark once.
-pub fn notes(summaries: &[Summary]) -> IndexSet<String> {
-    let of = |summary: &Summary| {
-        let tree = summary
-            .spanning_tree
-            .as_ref()
-            .map(|tree| format!("on {}, tree algorithms run on {tree}", summary.topology));
-        summary.scenario.notes.clone().into_iter().chain(tree)
+pub fn notes<'a>(summaries: impl Iterator<Item = &'a Summary>) -> IndexSet<String> {
+    let of = |Summary { topology, scenario, spanning_tree, .. }: &Summary| {
+        let tree = spanning_tree.as_ref().map(|tree| format!("on {topology}, tree algorithms run on {tree}"));
+        scenario.notes.clone().into_iter().chain(tree)
     };
-    summaries.iter().flat_map(of).collect()
+    summaries.flat_map(of).collect()
+}
+
+pub fn superseded(analysis: &Analysis) -> Option<String> {
+    let trials = counted(analysis.superseded, "timed trial");
+    (analysis.superseded > 0)
+        .then(|| format!("Left out, though on record: {trials} of a run that was done anew."))
 }
 
 pub fn name(summary: &Summary) -> String {
@@ -116,7 +117,7 @@ pub(super) fn ratio(estimate: Estimate) -> String {
     }
 }
 
-fn figures(table: &[Summary]) -> Grid {
+fn figures(table: &Table) -> TextTable {
     let row = |summary: &Summary| {
         let cell = |measure: Measure| {
             let (estimate, star) =
@@ -143,25 +144,22 @@ fn figures(table: &[Summary]) -> Grid {
             cell(Measure::RoundSize),
         ]
     };
-    Grid::new(
-        &["algorithm", "entries/s", "wait", "p50", "p99", "sync delay", "p99", "hops", "round"],
-        1,
-        table.iter().map(row),
-    )
+    let header = ["algorithm", "entries/s", "wait", "p50", "p99", "sync delay", "p99", "hops", "round"];
+    TextTable::new(&header, 1, table.summaries().map(row))
 }
 
-fn ratios(table: &[Summary]) -> Option<Grid> {
+fn ratios(table: &Table) -> Option<TextTable> {
     let measures = [Measure::Throughput, Measure::Wait, Measure::SyncDelay, Measure::Hops, Measure::Messages];
     let row = |summary: &Summary| {
         let cells = measures.iter().map(|measure| summary.ratios.get(measure).copied().map(ratio));
         std::iter::once(Some(name(summary))).chain(cells).collect::<Option<Vec<_>>>()
     };
-    let title = format!("over {}", table[0].baseline.as_ref()?);
-    let rows: Vec<_> = table.iter().map(row).collect::<Option<_>>()?;
-    Some(Grid::new(&[&title, "entries/s", "wait", "sync delay", "hops", "messages"], 1, rows))
+    let title = format!("over {}", table.first().baseline.as_ref()?);
+    let rows: Vec<_> = table.summaries().map(row).collect::<Option<_>>()?;
+    Some(TextTable::new(&[&title, "entries/s", "wait", "sync delay", "hops", "messages"], 1, rows))
 }
 
-fn open_loop(table: &[Summary]) -> Option<Grid> {
+fn open_loop(table: &Table) -> Option<TextTable> {
     let row = |summary: &Summary| {
         Some(vec![
             name(summary),
@@ -175,7 +173,7 @@ fn open_loop(table: &[Summary]) -> Option<Grid> {
     grid_of(&["open loop", "offered/s", "achieved/s", "behind own process", "response", "p99"], table, row)
 }
 
-fn harness(table: &[Summary]) -> Option<Grid> {
+fn harness(table: &Table) -> Option<TextTable> {
     let row = |summary: &Summary| {
         let (fidelity, Distribution { p50, p99, .. }) = (summary.fidelity?, summary.lateness_ns.as_ref()?);
         Some(vec![
@@ -189,29 +187,22 @@ fn harness(table: &[Summary]) -> Option<Grid> {
             summary.harness.as_ref()?.reruns.to_string(),
         ])
     };
-    grid_of(
-        &["fidelity", "entries/s", "wait", "sync delay", "late p50", "p99", "overhold p99", "reruns"],
-        table,
-        row,
-    )
+    let header = ["fidelity", "entries/s", "wait", "sync delay", "late p50", "p99", "overhold p99", "reruns"];
+    grid_of(&header, table, row)
 }
 
 /// None if no summary has a row.
-fn grid_of(
-    header: &[&str],
-    table: &[Summary],
-    row: impl Fn(&Summary) -> Option<Vec<String>>,
-) -> Option<Grid> {
-    Some(Grid::new(header, 1, table.iter().filter_map(row))).filter(|grid| !grid.rows.is_empty())
+fn grid_of(header: &[&str], table: &Table, row: fn(&Summary) -> Option<Vec<String>>) -> Option<TextTable> {
+    Some(TextTable::new(header, 1, table.summaries().filter_map(row))).filter(|grid| !grid.rows.is_empty())
 }
 
 /// Only where processes or groups are the user's own, and so differ by more than chance.
-fn worst_served(table: &[Summary]) -> Option<Block> {
-    table[0].scenario.files_hash.as_ref()?;
+fn worst_served(table: &Table) -> Option<Block> {
+    table.first().scenario.files_hash.as_ref()?;
     let row = |summary: &Summary| {
         let [process, group] = [summary.worst_process.as_ref()?, summary.worst_group.as_ref()?]
             .map(|worst| format!("{} ({})", worst.name, rounded(worst.mean_wait_ns)));
         Some(vec![name(summary), process, group, with_interval(summary.fairness, three_digits)])
     };
-    grid_of(&["longest mean wait", "process", "group", "fairness"], table, row).map(Block::Grid)
+    grid_of(&["longest mean wait", "process", "group", "fairness"], table, row).map(Block::Table)
 }

@@ -7,6 +7,8 @@ mod command_line;
 mod docs;
 mod engines;
 mod examples;
+mod format_1;
+mod library;
 mod measures;
 mod own_algorithms;
 mod reference;
@@ -14,6 +16,9 @@ mod report;
 mod reproduce;
 mod run_length;
 mod saved_results;
+#[cfg(unix)]
+mod stopping;
+mod structure;
 mod support;
 mod sweeps;
 mod theorems;

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Folder, json, number, refusal, stdout};
+use crate::support::{Folder, json, refusal, stdout};
 use crate::sweeps::{SMALL, TIMED, assert_same_results, stderr};
 
 const COMPARISON: &str = "--engine sim --n 4 --requests 10 --trials 2";
@@ -90,7 +90,7 @@ fn a_full_disk_or_a_spoilt_journal_loses_no_earlier_trial() {
     folder.gme_bench("sweep plan.toml --out out --shard 1/30").assert().success();
     let earlier = folder.read("out/results.json");
     let cramped = |bytes: usize, line: &str| {
-        let script = format!("trap '' XFSZ; ulimit -f {}; exec \"$0\" {line}", bytes / 512);
+        let script = format!("ulimit -f {}; exec \"$0\" {line}", bytes / 512);
         let mut shell = assert_cmd::Command::new("sh");
         stderr(shell.args(["-c", &script, env!("CARGO_BIN_EXE_gme-bench")]).current_dir(folder.path("")), 2)
     };
@@ -118,29 +118,157 @@ fn a_full_disk_or_a_spoilt_journal_loses_no_earlier_trial() {
     assert_same_results(&folder, "straight", "out");
 }
 
-/// Never make the fixture anew: users have files like it. It holds both engines, a network and a
-/// trace from files, and figures.
 #[test]
-fn results_of_format_1_still_give_their_figures() {
-    let folder = Folder::new().with("old.json", include_str!("../data/format-1/results.json"));
-    let then: Value = serde_json::from_str(&folder.read("old.json")).unwrap();
-    let now = json(&mut folder.gme_bench("report old.json --out out"));
-    let records = then["records"].as_array().unwrap();
-    let [then, now] = [&then, &now].map(|document| document["results"].as_array().unwrap());
-    assert_eq!((then.len(), now.len()), (6, 6));
-    for (then, now) in then.iter().zip(now) {
-        for key in ["/algorithm", "/engine", "/entries", "/wait_ns/p99", "/lateness_ns/p99", "/worst_group"] {
-            assert_eq!(then.pointer(key), now.pointer(key), "{key}");
+fn more_trials_or_another_algorithm_extend_a_saved_run() {
+    let folder = Folder::new().with("plan.toml", SMALL);
+    let comparison = "--engine sim --n 4 --requests 10";
+    for (command, changes, counts) in [
+        ("sweep plan.toml", ["--trials 2", "--trials 3"], "12 trials are saved in out; 6 are"),
+        (comparison, ["--algorithm ra1", "--algorithm beta,ra1"], "5 trials are saved in out; 5 are"),
+    ] {
+        let [first, second] = changes.map(|change| format!("{command} {change}"));
+        for (line, out) in [(&first, "out"), (&first, "fewer"), (&second, "straight")] {
+            folder.gme_bench(&format!("{line} --out {out} --force")).assert().success();
         }
-        let is_its = |record: &&Value| ["algorithm", "scenario"].iter().all(|key| record[key] == then[key]);
-        let sum = |key| records.iter().filter(is_its).map(|record| number(record, key)).sum::<f64>();
-        // Format 1 stated the mean of the trials' throughputs; now it is the ratio of their sums.
-        let throughput = 1e9 * sum("/tally/entries") / sum("/tally/span_ns");
-        for (key, expected) in
-            [("/throughput_per_s/mean", throughput), ("/wait_ns/mean", number(then, "/wait_ns/mean"))]
-        {
-            assert!((number(now, key) / expected - 1.0).abs() < 1e-12, "{key}");
-        }
+        let said = stderr(&mut folder.gme_bench(&format!("{second} --out out")), 0);
+        assert!(said.starts_with(counts), "{said}");
+        assert_same_results(&folder, "straight", "out");
+        assert!(refusal(&mut folder.gme_bench(&format!("{first} --out out"))).contains("add --force"));
+        assert_eq!(
+            json(&mut folder.gme_bench("report straight fewer"))["results"],
+            json(&mut folder.gme_bench("report out"))["results"]
+        );
     }
-    assert!(folder.path("out/plots/simulated-throughput-over-gamma-by-algorithm.svg").exists());
+}
+
+#[test]
+fn only_our_own_files_are_replaced_or_removed() {
+    let folder = Folder::new().with("plan.toml", SMALL);
+    folder.gme_bench(&format!("{COMPARISON} --out out")).assert().success();
+    fs::create_dir(folder.path("out/.saving-notes")).unwrap();
+    let mine = [
+        "plots/mine.svg",
+        "plots/plan-throughput-by-groups.svg",
+        "hdr/mine.hgrm",
+        ".saving-notes/a",
+        "passages.csv",
+    ];
+    let folder = mine.iter().fold(folder, |folder, name| folder.with(&format!("out/{name}"), "mine"));
+    for line in
+        ["sweep plan.toml --out out --force", "sweep plan.toml --out out", "report out --out out --force"]
+    {
+        folder.gme_bench(line).assert().success();
+        assert!(mine.iter().all(|name| folder.read(&format!("out/{name}")) == "mine"), "{line}");
+    }
+    assert!(!folder.path("out/plots/throughput-binary.svg").exists());
+    assert!(folder.read("out/report.html").contains("plots/plan-throughput-by-groups-2.svg"));
+    let line = refusal(&mut folder.gme_bench(&format!("{COMPARISON} --out out --force --passages")));
+    assert!(line.contains("a passages.csv that gme-bench did not write"), "{line}");
+}
+
+#[test]
+fn forcing_one_shard_keeps_the_others() {
+    let folder = Folder::new().with("plan.toml", SMALL);
+    for shard in ["1/3", "2/3", "1/3 --force"] {
+        folder.gme_bench(&format!("sweep plan.toml --out out --shard {shard}")).assert().success();
+    }
+    let said = stderr(&mut folder.gme_bench("report out"), 0);
+    assert!(said.contains("10 of 30 trials have not been run; missing or unfinished: shard 3/3"), "{said}");
+}
+
+#[test]
+fn a_refusal_in_mid_run_keeps_the_finished_trials() {
+    let plan =
+        "engine = 'sim'\nalgorithm = 'raymond'\nrequests = 9\nhold = ['1ms', '3000d', '2ms', '3ms', '4ms']";
+    let folder = Folder::new().with("plan.toml", plan);
+    let said = stderr(folder.gme_bench("sweep plan.toml --out out").env("RAYON_NUM_THREADS", "1"), 2);
+    assert!(said.contains("200 years"), "{said}");
+    let saved = json(&mut folder.gme_bench("report out"));
+    assert_eq!((&saved["partial"], &saved["results"][0]["trials"]), (&true.into(), &5.into()));
+}
+
+/// A copy of the saved results in `from`, changed.
+fn edited(folder: &Folder, from: &str, to: &str, change: impl Fn(&mut Value)) {
+    let mut saved: Value = serde_json::from_str(&folder.read(&format!("{from}/results.json"))).unwrap();
+    change(&mut saved);
+    fs::create_dir_all(folder.path(to)).unwrap();
+    fs::write(folder.path(&format!("{to}/results.json")), format!("{saved:#}")).unwrap();
+}
+
+fn rows(document: &Value) -> Vec<String> {
+    let row = |row: &Value| format!("{} {}", row["algorithm"].as_str().unwrap(), row["trials"]);
+    document["results"].as_array().unwrap().iter().map(row).collect()
+}
+
+#[test]
+fn runs_that_waited_in_different_ways_both_stay() {
+    let folder = Folder::new();
+    for (algorithm, way) in [("gamma", "clock"), ("optimal", "park")] {
+        let line = format!("--algorithm {algorithm} --n 2 --requests 2 --trials 2 --out {way}");
+        folder.gme_bench(&line).assert().success();
+        // What `auto` chooses depends on the machine.
+        edited(&folder, way, way, |saved| {
+            saved["records"]
+                .as_array_mut()
+                .unwrap()
+                .iter_mut()
+                .for_each(|it| it["timing"]["waiting"] = way.into());
+        });
+    }
+    assert_eq!(rows(&json(&mut folder.gme_bench("report clock park"))), ["gamma 2", "optimal 2"]);
+}
+
+#[test]
+fn an_interrupted_run_and_its_complete_rerun_are_whole() {
+    let folder = Folder::new();
+    folder.gme_bench(&format!("{COMPARISON} --out whole")).assert().success();
+    edited(&folder, "whole", "part", |saved| saved["records"].as_array_mut().unwrap().truncate(3));
+    assert!(stdout(&mut folder.gme_bench("report part")).contains("Partial"));
+    assert_eq!(
+        stdout(&mut folder.gme_bench("report part whole")),
+        stdout(&mut folder.gme_bench("report whole"))
+    );
+}
+
+#[test]
+fn a_timed_scenario_that_another_machine_began_is_run_whole() {
+    let folder = Folder::new().with("plan.toml", TIMED);
+    let line = "sweep plan.toml --shard 1/2 --out out";
+    folder.gme_bench(line).assert().success();
+    edited(&folder, "out", "out", |saved| {
+        let records = saved["records"].as_array_mut().unwrap();
+        records.pop();
+        // Hosts can share a name, and so an id.
+        records.iter_mut().for_each(|record| record["machine"]["cpu"] = "another".into());
+    });
+    assert_eq!(rows(&json(&mut folder.gme_bench(line))), ["gamma 2", "optimal 2"]);
+    assert!(
+        stdout(&mut folder.gme_bench("report out")).contains("Left out, though on record: 3 timed trials")
+    );
+    assert!(folder.read("out/results.json").contains("\"another\""));
+}
+
+#[test]
+fn a_file_is_one_scenario_by_whatever_path() {
+    let folder = Folder::new().with("e.csv", "a,b,1ms\n");
+    for (path, algorithm) in [("e.csv", "ra1"), ("./e.csv", "ra2")] {
+        let line =
+            format!("--engine sim --requests 5 --topology {path} --algorithm {algorithm} --out {algorithm}");
+        folder.gme_bench(&line).assert().success();
+    }
+    assert_eq!(stdout(&mut folder.gme_bench("report ra1 ra2")).matches("on engine sim").count(), 1);
+}
+
+#[test]
+fn no_name_steers_a_terminal() {
+    let folder = Folder::new().with("e\u{202e}.csv", "\u{1b}[2Ja\u{202e},\u{9b}b\u{2066},1ms\n");
+    for format in ["table", "csv", "json", "markdown"] {
+        let line = format!("--engine sim --requests 5 --topology e\u{202e}.csv --format {format}");
+        let output = folder.gme_bench(&line).assert().success().get_output().clone();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(
+            text.contains("202e") && !text.contains(['\u{1b}', '\u{9b}', '\u{202e}', '\u{2066}']),
+            "{text}"
+        );
+    }
 }

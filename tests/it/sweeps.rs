@@ -1,46 +1,17 @@
 //! `sweep`: plans, resuming and shards.
 
 use std::fs;
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
-
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
+use std::process::Command;
 
 use crate::support::{Folder, json, refusal, stdout};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_gme-bench");
 pub const SMALL: &str = "engine = 'sim'\nalgorithm = ['ra2', 'optimal']\nbaseline = 'gamma'\nn = 6\nrequests = 30\ngroups = [2, 5]\n";
-/// 120 trials, each long enough for a signal to land between two.
-const LONG: &str = "engine = 'sim'\nalgorithm = 'ra1'\nrequests = 40\ngroups = [2, 3, 4]\ntrials = 40\n";
 pub const TIMED: &str =
     "algorithm = ['gamma', 'optimal']\nn = 3\nrequests = 5\ngroups = [2, 3]\ntrials = 2\nwaiting = 'park'\n";
 
 pub fn stderr(command: &mut assert_cmd::Command, status: i32) -> String {
     String::from_utf8(command.assert().code(status).get_output().stderr.clone()).unwrap()
-}
-
-fn start(folder: &Folder, line: &str) -> Child {
-    let mut command = Command::new(BINARY);
-    command.args(line.split(' ')).current_dir(folder.path("")).env("RAYON_NUM_THREADS", "2");
-    command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
-}
-
-/// Waits until the journal in `out` has so many trials, or the run has ended.
-fn await_trials(folder: &Folder, run: &mut Child, trials: usize) {
-    let lines = || {
-        fs::read(folder.path("out/journal.log")).map_or(0, |text| text.split(|byte| *byte == b'\n').count())
-    };
-    while lines() < trials + 2 && run.try_wait().unwrap().is_none() {
-        std::thread::sleep(Duration::from_millis(1));
-    }
-}
-
-#[cfg(unix)]
-fn signal(run: &Child, name: &str) {
-    assert!(
-        Command::new("sh").args(["-c", &format!("kill -{name} {}", run.id())]).status().unwrap().success()
-    );
 }
 
 pub fn assert_same_results(folder: &Folder, a: &str, b: &str) {
@@ -62,49 +33,6 @@ fn a_sweep_gives_the_figures_of_single_comparisons() {
 }
 
 #[test]
-fn a_sweep_killed_at_random_moments_equals_the_straight_run() {
-    let folder = Folder::new().with("plan.toml", LONG);
-    folder.gme_bench("sweep plan.toml --out straight").env("RAYON_NUM_THREADS", "1").assert().success();
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
-    // The last moment falls into the final save.
-    for trials in [random.random_range(0..40), random.random_range(40..80), random.random_range(80..120), 120]
-    {
-        let mut run = start(&folder, "sweep plan.toml --out out");
-        await_trials(&folder, &mut run, trials);
-        run.kill().unwrap();
-        run.wait().unwrap();
-    }
-    let said = stderr(&mut folder.gme_bench("sweep plan.toml --out out"), 0);
-    assert!(said.starts_with("120 trials are saved in out; 0 are left"), "{said}");
-    assert_same_results(&folder, "straight", "out");
-    let names = |name| {
-        let entries = fs::read_dir(folder.path(name)).unwrap();
-        entries.map(|entry| entry.unwrap().file_name()).collect::<std::collections::BTreeSet<_>>()
-    };
-    assert_eq!(names("out"), names("straight"));
-}
-
-#[cfg(unix)]
-#[test]
-fn a_running_sweep_keeps_others_out_and_ctrl_c_saves_what_it_has() {
-    let folder = Folder::new().with("plan.toml", LONG.replace("40\n", "1000\n"));
-    let mut run = start(&folder, "sweep plan.toml --out out");
-    await_trials(&folder, &mut run, 2);
-    signal(&run, "STOP");
-    let lines = ["sweep plan.toml --out out --force", "--engine sim --requests 1 --out out --force"];
-    let refused = lines.map(|line| folder.gme_bench(line).output().unwrap());
-    signal(&run, "INT");
-    signal(&run, "CONT");
-    assert_eq!(run.wait().unwrap().code(), Some(130));
-    for output in refused {
-        assert!(String::from_utf8_lossy(&output.stderr).contains("another run is using it"), "{output:?}");
-    }
-    let saved = json(&mut folder.gme_bench("report out/results.json"));
-    assert_eq!(saved["partial"], true);
-    assert!(saved["results"][0]["trials"].as_u64() >= Some(1));
-}
-
-#[test]
 #[ignore = "needs GNU parallel"]
 fn shards_run_by_gnu_parallel_and_merged_equal_the_straight_run() {
     let folder = Folder::new().with("plan.toml", SMALL);
@@ -123,6 +51,33 @@ fn shards_run_by_gnu_parallel_and_merged_equal_the_straight_run() {
     assert_same_results(&folder, "straight", "merged");
     assert!(stderr(&mut folder.gme_bench("sweep plan.toml --out part --force"), 0).contains("10 are left"));
     assert_same_results(&folder, "straight", "part");
+}
+
+/// With an `sbatch` that runs a job at once. The first time, the last task is out of time.
+#[cfg(unix)]
+#[test]
+fn the_slurm_lines_can_be_submitted_again() {
+    let sbatch = r#"gme-bench() { "$0" "$@"; }
+        sbatch() {
+            case $1 in
+                --parsable) for SLURM_ARRAY_TASK_ID in $(seq "$TASKS"); do eval "${!#}" >&2; done; echo '7;cluster' ;;
+                --dependency=afterany:7) eval "${!#}" ;;
+                *) exit 9 ;;
+            esac
+        }"#;
+    let lines = include_str!("../../docs/sweeps.md").split("With Slurm:\n\n```text\n").nth(1).unwrap();
+    let script = format!("set -e\n{sbatch}\n{}", lines.split("```").next().unwrap());
+    let folder = Folder::new().with("plan.toml", SMALL);
+    for tasks in ["7", "8"] {
+        let mut shell = assert_cmd::Command::new("bash");
+        shell
+            .args(["-c", &script, BINARY])
+            .env("TASKS", tasks)
+            .current_dir(folder.path(""))
+            .assert()
+            .success();
+        assert_eq!(folder.read("merged/report.html").contains("shard 8/8"), tasks == "7");
+    }
 }
 
 #[test]

@@ -47,6 +47,7 @@ fn as_timed(errors: [f64; 2]) -> Value {
         .success();
     let mut saved: Value = serde_json::from_str(&folder.read("sim/results.json")).unwrap();
     let machine = saved["machine"].clone();
+    saved["tasks"][0]["engine"] = "threads".into();
     for record in saved["records"].as_array_mut().unwrap() {
         let error = errors[usize::from(record["algorithm"] == "alpha")];
         let twin = [record["tally"]["entries"].as_f64().unwrap() / error, 0.7];

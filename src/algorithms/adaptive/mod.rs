@@ -6,16 +6,15 @@
 //! long a hold is beside a hop. From these the root chooses between gathering a whole group from
 //! its middle, and touring the tree as Raymond's token does.
 
-mod errands;
+mod root;
 mod token;
 mod wants;
 
 use std::collections::BTreeSet;
 
-use crate::network::Site;
-use crate::protocol::{Group, Outbox, ProcessId, Protocol};
-use errands::Visit;
-use token::Token;
+use crate::engine::Algorithm;
+use crate::protocol::{Group, Outbox, ProcessId, Protocol, Reach, Site};
+use token::{Token, Visit};
 use wants::{Demand, News, Wants};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +37,8 @@ pub enum Message {
     Probe,
     Echo,
 }
+
+type Out = Outbox<Message>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Terms {
@@ -77,6 +78,11 @@ pub struct Adaptive {
     echo_due: bool,
 }
 
+pub fn algorithm() -> Algorithm {
+    let algorithm = Algorithm::new("adaptive", Reach::TreeNeighbours, Adaptive::new).built_in(11);
+    algorithm.source("this project's own").bounds("none proven").claims_concurrent_occupancy()
+}
+
 impl Adaptive {
     pub fn new(site: Site) -> Self {
         let (me, tree) = (site.id(), site.tree());
@@ -99,7 +105,7 @@ impl Adaptive {
         }
     }
 
-    fn hear(&mut self, asker: ProcessId, group: Group, demand: Demand, out: &mut Outbox<Message>) {
+    fn hear(&mut self, asker: ProcessId, group: Group, demand: Demand, out: &mut Out) {
         // It has crossed the token, whose new holder knows its own side.
         if Some(asker) == self.parent {
             return;
@@ -124,13 +130,13 @@ impl Adaptive {
         }
     }
 
-    fn hear_news(&mut self, from: ProcessId, news: News, out: &mut Outbox<Message>) {
+    fn hear_news(&mut self, from: ProcessId, news: News, out: &mut Out) {
         for (group, demand) in news {
             self.hear(from, group, demand.across_a_link(), out);
         }
     }
 
-    fn admit(&mut self, asker: ProcessId, terms: Terms, probe: bool, out: &mut Outbox<Message>) {
+    fn admit(&mut self, asker: ProcessId, terms: Terms, probe: bool, out: &mut Out) {
         if asker != self.me {
             self.debtors.insert(asker);
             return out.send(asker, Message::Open { terms, probe });
@@ -146,13 +152,7 @@ impl Adaptive {
         }
     }
 
-    fn open(
-        &mut self,
-        terms: Terms,
-        members: &[(ProcessId, Demand)],
-        probe: bool,
-        out: &mut Outbox<Message>,
-    ) {
+    fn open(&mut self, terms: Terms, members: &[(ProcessId, Demand)], probe: bool, out: &mut Out) {
         self.session = Some(Session { terms, probing: false, verdict: None });
         // A Probe can delay the Done behind it, which matters least for the nearest member.
         let nearest = members.iter().min_by_key(|(_, demand)| demand.far).map(|(member, _)| member);
@@ -161,7 +161,7 @@ impl Adaptive {
         }
     }
 
-    fn close(&mut self, out: &mut Outbox<Message>) {
+    fn close(&mut self, out: &mut Out) {
         if let Some(session) = &mut self.session {
             session.terms.closed = true;
         }
@@ -170,7 +170,7 @@ impl Adaptive {
         }
     }
 
-    fn finish(&mut self, verdict: Option<bool>, out: &mut Outbox<Message>) {
+    fn finish(&mut self, verdict: Option<bool>, out: &mut Out) {
         self.session = None;
         if let Some(parent) = self.parent {
             out.send(parent, Message::Done { news: self.wants.news(), verdict });
@@ -180,14 +180,14 @@ impl Adaptive {
     }
 
     /// Takes every step that needs no further message.
-    fn advance(&mut self, out: &mut Outbox<Message>) {
+    fn advance(&mut self, out: &mut Out) {
         loop {
             let token_is_wanted = self.token.is_some() && !self.wants.all().is_empty();
             let all_have_left = !self.inside && self.debtors.is_empty();
             match self.session {
                 Some(session) if session.terms.closed && all_have_left => self.finish(session.verdict, out),
                 Some(session) if !session.terms.closed && token_is_wanted => self.close(out),
-                None if token_is_wanted => self.run_errand(out),
+                None if token_is_wanted => self.serve(out),
                 _ => return,
             }
         }
@@ -197,12 +197,12 @@ impl Adaptive {
 impl Protocol for Adaptive {
     type Message = Message;
 
-    fn on_request(&mut self, group: Group, out: &mut Outbox<Message>) {
+    fn on_request(&mut self, group: Group, out: &mut Out) {
         self.hear(self.me, group, Demand::OWN, out);
         self.advance(out);
     }
 
-    fn on_exit(&mut self, out: &mut Outbox<Message>) {
+    fn on_exit(&mut self, out: &mut Out) {
         self.inside = false;
         if let Some(session) = self.session.as_mut().filter(|session| session.probing) {
             (session.probing, session.verdict) = (false, Some(!self.echo_due));
@@ -210,7 +210,7 @@ impl Protocol for Adaptive {
         self.advance(out);
     }
 
-    fn on_message(&mut self, from: ProcessId, message: Message, out: &mut Outbox<Message>) {
+    fn on_message(&mut self, from: ProcessId, message: Message, out: &mut Out) {
         match message {
             Message::Report(group, demand) => self.hear(from, group, demand.across_a_link(), out),
             Message::Open { terms, probe } => {

@@ -3,7 +3,7 @@
 //! Costs are in hops, the time that one message takes. No choice made here bears on safety.
 
 use super::wants::{Demand, Want};
-use crate::protocol::Group;
+use crate::protocol::{Group, ProcessId};
 
 /// A tour starts when its cost an entry is under the first multiple of gathering's, and goes on
 /// while it is under the second. Both exceed 1, as a gathering waits for the slowest of several
@@ -23,7 +23,7 @@ const LATE_PROBE_GAP: u8 = 9;
 const ENOUGH_VERDICTS: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Errand {
+pub enum Purpose {
     /// Go to the middle of those who wait for the group, and admit them all.
     Gather(Group),
     /// Go on round the tree, and admit only those at hand.
@@ -33,8 +33,8 @@ pub enum Errand {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Token {
     /// Fixed from the end of one session to the start of the next.
-    pub errand: Option<Errand>,
-    /// The last errand was a tour.
+    pub purpose: Option<Purpose>,
+    /// The last purpose was a tour.
     touring: bool,
     /// How many gatherings each waiting group has sat out, in ascending order of group.
     ages: Vec<(Group, u32)>,
@@ -78,12 +78,12 @@ impl Token {
     }
 
     /// `wants` is all the demand in a tree of `n` processes, and is not empty.
-    pub fn choose(&mut self, wants: &[Want], n: usize) -> Errand {
+    pub fn choose(&mut self, wants: &[Want], n: usize) -> Purpose {
         let hold = self.gauge.hold();
         let allowance = if self.touring { KEEP_TOURING } else { START_TOURING };
         self.touring = wants.len() > 1 && touring_is_cheaper(wants, n, hold, allowance);
         if self.touring {
-            return Errand::Tour;
+            return Purpose::Tour;
         }
         let age = |want: &Want| {
             let place = self.ages.binary_search_by_key(&want.group, |(group, _)| *group);
@@ -97,7 +97,7 @@ impl Token {
         let (_, chosen) = claims.max_by(|a, b| a.0.total_cmp(&b.0)).expect("somebody waits");
         let others = wants.iter().filter(|want| want.group != chosen);
         self.ages = others.map(|want| (want.group, age(want) + 1)).collect();
-        Errand::Gather(chosen)
+        Purpose::Gather(chosen)
     }
 }
 
@@ -118,4 +118,23 @@ fn touring_is_cheaper(wants: &[Want], n: usize, hold: f64, allowance: f64) -> bo
     let touring = 2.0 * (n as f64 / waiting).min(far) + hold;
     // A tour ignores the order of asking, which is worth it only where travel takes most of the time.
     far > 2.0 + 2.0 * hold && touring < allowance * gathering
+}
+
+/// How many more turns the leaves get before a touring token moves on. A lap passes other
+/// processes several times, but a leaf only once.
+const ENCORES: u8 = 2;
+
+/// How far the token has got in its stay at one process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Visit {
+    /// The neighbour that sent the token, or the leaf that had the last turn.
+    pub last: ProcessId,
+    pub own_turn: bool,
+    pub encores: u8,
+}
+
+impl Visit {
+    pub fn from(sender: ProcessId) -> Self {
+        Self { last: sender, own_turn: true, encores: ENCORES }
+    }
 }

@@ -28,11 +28,8 @@ impl Demand {
 
     /// The two must lie in different directions.
     fn join(self, other: Self) -> Self {
-        Self {
-            count: self.count + other.count,
-            far: self.far.max(other.far),
-            span: self.span.max(other.span).max(self.far + other.far),
-        }
+        let span = self.span.max(other.span).max(self.far + other.far);
+        Self { count: self.count + other.count, far: self.far.max(other.far), span }
     }
 
     /// More than doubled, so that a crowd costs a link only a logarithmic number of reports.

@@ -12,8 +12,8 @@ use std::mem;
 
 use smallvec::SmallVec;
 
-use crate::network::Site;
-use crate::protocol::{Group, Outbox, ProcessId, Protocol};
+use crate::engine::Algorithm;
+use crate::protocol::{Group, Outbox, ProcessId, Protocol, Reach, Site};
 use token::Token;
 
 /// A request is forwarded this often before it starts to leave a trail. Most arrive sooner.
@@ -90,6 +90,11 @@ pub struct Dynamic {
     /// The stamps of the latest admission and of the latest Close.
     admitted: u64,
     closed: u64,
+}
+
+pub fn algorithm() -> Algorithm {
+    let algorithm = Algorithm::new("dynamic", Reach::Everyone, Dynamic::new).built_in(12);
+    algorithm.source("this project's own").bounds("none proven").claims_concurrent_occupancy()
 }
 
 impl Dynamic {

@@ -79,13 +79,8 @@ impl Token {
         // Members of a group that has a third of the requests often come straight back for it.
         let leased = size >= FEWEST_FOR_LEASES && (1..2 * size).contains(&self.queue.len());
         let pacer = members.last().copied().filter(|_| leased);
-        self.session = Some(Session {
-            group,
-            members: members.clone(),
-            first_size: size,
-            grace: TURNOVERS * size,
-            pacer,
-        });
+        let grace = TURNOVERS * size;
+        self.session = Some(Session { group, members: members.clone(), first_size: size, grace, pacer });
         self.elected = false;
         members
     }

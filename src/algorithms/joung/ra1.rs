@@ -112,7 +112,7 @@ mod planted_mistakes {
     fn a_clock_that_ignores_requests_lets_two_groups_in() {
         let suspect = ra1(|process, event, out| {
             let before = matches!(event, Event::Message(..)).then_some(process.sequence);
-            event.reach(process, out);
+            event.dispatch(process, out);
             process.sequence = before.unwrap_or(process.sequence);
         });
         assert_eq!(suspect.searched(), Some(Property::Safety));
@@ -123,7 +123,7 @@ mod planted_mistakes {
     fn deferring_ones_own_group_ends_concurrent_occupancy() {
         let suspect = ra1(|process, event, out| {
             process.sharing = Sharing::Never;
-            event.reach(process, out);
+            event.dispatch(process, out);
         });
         let suspect = suspect.claims_concurrent_occupancy();
         assert_eq!(suspect.searched(), Some(Property::ConcurrentOccupancy));

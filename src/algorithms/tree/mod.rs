@@ -12,11 +12,12 @@ mod moving_root;
 
 use std::collections::VecDeque;
 
-use crate::network::Site;
-use crate::protocol::{Group, Outbox, ProcessId, Protocol};
+use smallvec::SmallVec;
+
+use crate::engine::Algorithm;
+use crate::protocol::{Group, Outbox, ProcessId, Protocol, Reach, Site};
 use askers::Askers;
 use debtors::Debtors;
-use moving_root::Handover;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Variant {
@@ -39,6 +40,17 @@ pub enum Message {
     Close,
     Done,
     Root(Box<Handover>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Handover {
+    next: Group,
+    /// OptimalGME only: the session that this message closes, or opens once, on its path. As a
+    /// message of its own, that would let a Done overtake the change of parent.
+    ending: Option<Group>,
+    queue: VecDeque<Group>,
+    /// The groups that wait on the sender's side of the link.
+    side: SmallVec<[Group; 16]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +78,18 @@ pub struct TreeProcess {
     next: Option<Group>,
 }
 
+pub fn algorithm(variant: Variant) -> Algorithm {
+    let (name, style, authors, bounds) = match variant {
+        Variant::Alpha => ("alpha", 5, "Beauquier et al.", "3(n-1) + h_I messages; sync 3h_I"),
+        Variant::Beta => ("beta", 4, "Beauquier et al.", "4h_I messages; sync 3h_I"),
+        Variant::Gamma => ("gamma", 2, "Beauquier et al.", "4h messages; sync 3h"),
+        Variant::Optimal => ("optimal", 0, "Madenur and Mittal", "3h messages; sync h"),
+    };
+    let algorithm = Algorithm::new(name, Reach::TreeNeighbours, move |site| TreeProcess::new(site, variant));
+    let source = format!("{authors} (reconstruction)");
+    algorithm.built_in(style).source(&source).bounds(bounds).claims_concurrent_occupancy()
+}
+
 impl TreeProcess {
     pub fn new(site: Site, variant: Variant) -> Self {
         let me = site.id();
@@ -73,11 +97,7 @@ impl TreeProcess {
             me,
             variant,
             parent: site.tree().parent(me),
-            audience: if variant == Variant::Alpha {
-                site.tree().children(me).into()
-            } else {
-                Box::default()
-            },
+            audience: if variant == Variant::Alpha { site.tree().children(me) } else { &[] }.into(),
             session: None,
             inside: false,
             debtors: Debtors::new(site.tree().neighbours(me).len()),

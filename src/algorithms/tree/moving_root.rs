@@ -1,23 +1,13 @@
 //! How the root of GME-gamma and OptimalGME travels to a member of the next session.
 
-use std::collections::VecDeque;
 use std::mem;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Message, Session, TreeProcess};
+use super::{Handover, Message, Session, TreeProcess};
 use crate::protocol::{Group, Outbox, ProcessId};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Handover {
-    next: Group,
-    /// OptimalGME only: the session that this message closes, or opens once, on its path. As a
-    /// message of its own, that would let a Done overtake the change of parent.
-    ending: Option<Group>,
-    queue: VecDeque<Group>,
-    /// The groups that wait on the sender's side of the link.
-    side: SmallVec<[Group; 16]>,
-}
+type Out = Outbox<Message>;
 
 impl Handover {
     pub fn numbers(&self) -> usize {
@@ -26,18 +16,13 @@ impl Handover {
 }
 
 impl TreeProcess {
-    pub(super) fn move_root(&mut self, ending: Option<Group>, out: &mut Outbox<Message>) {
+    pub(super) fn move_root(&mut self, ending: Option<Group>, out: &mut Out) {
         let next = self.queue.pop_front().expect("the root moves only for a waiting group");
         let handover = Handover { next, ending, queue: mem::take(&mut self.queue), side: SmallVec::new() };
         self.pass_on(Box::new(handover), None, out);
     }
 
-    pub(super) fn receive_root(
-        &mut self,
-        from: ProcessId,
-        mut handover: Box<Handover>,
-        out: &mut Outbox<Message>,
-    ) {
+    pub(super) fn receive_root(&mut self, from: ProcessId, mut handover: Box<Handover>, out: &mut Out) {
         self.queue_crossed_requests(&mut handover);
         self.askers.record_all(&handover.side, from);
         self.pass_on(handover, Some(from), out);
@@ -58,7 +43,7 @@ impl TreeProcess {
 
     /// Keeps the root if this process asks for the next group, or else sends it to the first
     /// neighbour that does. That is never the sender, who is recorded last.
-    fn pass_on(&mut self, mut handover: Box<Handover>, sender: Option<ProcessId>, out: &mut Outbox<Message>) {
+    fn pass_on(&mut self, mut handover: Box<Handover>, sender: Option<ProcessId>, out: &mut Out) {
         let askers = self.askers.of(handover.next);
         self.parent = (!askers.contains(&self.me)).then(|| askers[0]);
         if let Some(receiver) = self.parent {

@@ -20,7 +20,7 @@ fn a_request_from_the_parent_that_is_not_ignored_ends_in_a_panic_or_a_livelock()
                 out.send(from, Message::Request(group));
             }
         }
-        _ => event.reach(process, out),
+        _ => event.dispatch(process, out),
     };
     let (gamma, optimal) = (gamma(mistake), optimal(mistake));
     assert_eq!([gamma.searched(), optimal.searched()], [Some(Property::Safety); 2]);
@@ -34,7 +34,7 @@ fn a_request_from_the_parent_that_is_not_ignored_ends_in_a_panic_or_a_livelock()
 fn a_done_from_a_process_that_is_still_inside_lets_two_groups_in() {
     let suspect = gamma(|process, event, out| {
         process.inside &= !matches!(event, Event::Message(_, Message::Close));
-        event.reach(process, out);
+        event.dispatch(process, out);
     });
     assert_eq!(suspect.searched(), Some(Property::Safety));
     assert_eq!(suspect.scheduled(), Some(Property::Safety));
@@ -48,9 +48,9 @@ fn a_root_message_that_creates_no_debt_lets_two_groups_in() {
             Event::Message(from, Message::Root(_)) => Some(from),
             _ => None,
         };
-        event.reach(process, out);
+        event.dispatch(process, out);
         if let Some(sender) = sender {
-            Event::Message(sender, Message::Done).reach(process, out);
+            Event::Message(sender, Message::Done).dispatch(process, out);
         }
     });
     assert_eq!(suspect.searched(), Some(Property::Safety));

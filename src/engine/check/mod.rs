@@ -1,21 +1,19 @@
 //! The checker: every order of the steps of a small system, and random orders of a large one.
 //! docs/checking.md says what each shows.
 
-mod erased;
-mod flaw;
+mod delays;
+mod execution;
 mod model;
 mod schedule;
 mod search;
 mod system;
 mod transcript;
-mod weather;
-mod world;
+mod violation;
 
-pub use erased::Process;
-pub use flaw::Property;
-pub use schedule::Schedule;
+pub use delays::pick;
+pub use execution::Counterexample;
+pub use schedule::schedule;
 pub use search::{Cap, Searched, search};
-pub use system::{Setting, Subject};
+pub use system::{Instance, System};
 pub use transcript::Transcript;
-pub use weather::pick;
-pub use world::Counterexample;
+pub use violation::Property;

@@ -6,38 +6,29 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::flaw::{Flaw, Property};
-use super::system::{Setting, Step, Subject, System};
-use super::weather::{Ticks, Weather};
-use super::world::{Counterexample, World};
-use crate::base::random::Stream;
+use super::delays::{Delays, Ticks};
+use super::execution::{Counterexample, Execution};
+use super::system::{Instance, Step, System};
+use super::violation::{Property, Violation};
+use crate::base::Stream;
 use crate::engine::philosopher::message_budget;
 use crate::protocol::{Group, ProcessId};
 
-pub struct Schedule<'a> {
-    pub subject: Subject<'a>,
-    pub setting: Setting,
-    pub stream: Stream,
-    /// Whether a want of concurrent occupancy is a flaw.
-    pub occupancy: bool,
-}
-
-impl Schedule<'_> {
-    /// Runs to the end, to the first flaw, or until it is `called_off`. The counterexample tells
-    /// the last `steps_shown` steps.
-    pub fn run(&self, steps_shown: u64, called_off: &dyn Fn() -> bool) -> Option<Counterexample> {
-        let system = match System::new(self.subject, &self.setting) {
-            Ok(system) => system,
-            Err(panic) => return Some(Counterexample::without_steps(panic)),
-        };
-        let mut silent = Run::new(&system, self.stream.clone(), u64::MAX);
-        silent.first_flaw(self.occupancy, called_off)?;
-        // Words are slow, so only a second run makes them.
-        let mut told =
-            Run::new(&system, self.stream.clone(), silent.world.steps_taken.saturating_sub(steps_shown));
-        let flaw = told.first_flaw(self.occupancy, &|| false);
-        Some(flaw.map_or_else(Counterexample::unrepeatable, |flaw| told.world.counterexample(flaw)))
-    }
+/// Runs to the end, to the first violation, or until it is `called_off`. A want of concurrent
+/// `occupancy` counts only where that is claimed. The counterexample tells the last `shown` steps.
+pub fn schedule(
+    system: &System,
+    stream: Stream,
+    occupancy: bool,
+    shown: u64,
+    called_off: &dyn Fn() -> bool,
+) -> Option<Counterexample> {
+    let mut silent = Run::new(system, stream.clone(), u64::MAX);
+    silent.first_violation(occupancy, called_off)?;
+    // Words are slow, so only a second run makes them.
+    let mut told = Run::new(system, stream.clone(), silent.execution.steps_taken.saturating_sub(shown));
+    let violation = told.first_violation(occupancy, &|| false);
+    Some(violation.map_or_else(Counterexample::unrepeatable, |it| told.execution.counterexample(it)))
 }
 
 /// A watched request that has not entered.
@@ -48,11 +39,11 @@ struct Watched {
 }
 
 struct Run<'a> {
-    setting: &'a Setting,
-    world: World<'a>,
-    weather: Weather,
+    instance: &'a Instance,
+    execution: Execution<'a>,
+    delays: Delays,
     /// By time, and then by a serial number, so that steps due together keep their order.
-    agenda: BinaryHeap<Reverse<(Ticks, u64, Step)>>,
+    queue: BinaryHeap<Reverse<(Ticks, u64, Step)>>,
     planned: u64,
     /// Oldest first.
     watched: VecDeque<Watched>,
@@ -64,15 +55,15 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn new(system: &'a System, stream: Stream, untold: u64) -> Self {
-        let setting = &system.setting;
+        let instance = &system.instance;
         let mut run = Self {
-            setting,
-            world: World::new(system, untold),
-            weather: Weather::new(stream, system.n(), setting.groups),
-            agenda: BinaryHeap::new(),
+            instance,
+            execution: Execution::new(system, untold),
+            delays: Delays::new(stream, system.n(), instance.groups),
+            queue: BinaryHeap::new(),
             planned: 0,
             watched: VecDeque::new(),
-            unserved: system.n() as u64 * u64::from(setting.requests),
+            unserved: system.n() as u64 * u64::from(instance.requests),
             entries: 0,
             steps_since_entry: 0,
         };
@@ -81,26 +72,27 @@ impl<'a> Run<'a> {
     }
 
     fn plan(&mut self, due: Ticks, step: Step) {
-        self.agenda.push(Reverse((due, self.planned, step)));
+        self.queue.push(Reverse((due, self.planned, step)));
         self.planned += 1;
     }
 
     fn think(&mut self, process: ProcessId, now: Ticks) {
-        let (due, group) = (now + self.weather.thought(), self.weather.group(process));
+        let (due, group) = (now + self.delays.thought(), self.delays.group(process));
         self.plan(due, Step::Request(process, group));
     }
 
-    fn first_flaw(&mut self, occupancy: bool, called_off: &dyn Fn() -> bool) -> Option<Flaw> {
-        while let Some(Reverse((now, _, step))) = self.agenda.pop()
+    fn first_violation(&mut self, occupancy: bool, called_off: &dyn Fn() -> bool) -> Option<Violation> {
+        while let Some(Reverse((now, _, step))) = self.queue.pop()
             && !called_off()
         {
             let entered = self.take(step, now);
             let worth_a_look =
-                entered || self.world.is_quiet() || self.world.seats[step.process()].breach.is_some();
-            let flaw = worth_a_look.then(|| self.world.flaw()).flatten();
-            let flaw = flaw.filter(|flaw| occupancy || flaw.property() != Property::ConcurrentOccupancy);
-            if let Some(flaw) = flaw.or_else(|| self.starvation(step.process())) {
-                return Some(flaw);
+                entered || self.execution.is_quiet() || self.execution.nodes[step.process()].breach.is_some();
+            let violation = worth_a_look.then(|| self.execution.violation()).flatten();
+            let violation = violation
+                .filter(|violation| occupancy || violation.property() != Property::ConcurrentOccupancy);
+            if let Some(violation) = violation.or_else(|| self.starvation(step.process())) {
+                return Some(violation);
             }
         }
         None
@@ -109,17 +101,19 @@ impl<'a> Run<'a> {
     /// True if the process has entered.
     fn take(&mut self, step: Step, now: Ticks) -> bool {
         let process = step.process();
-        let out = self.world.take(step).expect("each delivery is planned for a message");
+        let out = self.execution.take(step).expect("each delivery is planned for a message");
         self.steps_since_entry += 1;
         match step {
-            Step::Request(_, group) if self.world.seats[process].requests_made <= self.setting.requests => {
+            Step::Request(_, group)
+                if self.execution.nodes[process].requests_made <= self.instance.requests =>
+            {
                 self.watched.push_back(Watched { process, group, entries_before: self.entries });
             }
             Step::Exit(_) if self.unserved > 0 => self.think(process, now),
             _ => {}
         }
         for (to, _) in out.sends {
-            let due = self.weather.arrival(process, to, now);
+            let due = self.delays.arrival(process, to, now);
             self.plan(due, Step::Deliver { from: process, to });
         }
         if !out.entries.is_empty() {
@@ -135,19 +129,19 @@ impl<'a> Run<'a> {
             self.watched.remove(index);
             self.unserved -= 1;
         }
-        let due = now + self.weather.hold();
+        let due = now + self.delays.hold();
         self.plan(due, Step::Exit(process));
     }
 
-    fn starvation(&self, last: ProcessId) -> Option<Flaw> {
-        let n = self.world.seats.len();
+    fn starvation(&self, last: ProcessId) -> Option<Violation> {
+        let n = self.execution.nodes.len();
         if self.steps_since_entry > n as u64 * message_budget(n) {
-            return Some(Flaw::Livelock { last, steps: self.steps_since_entry });
+            return Some(Violation::Livelock { last, steps: self.steps_since_entry });
         }
         let oldest = self.watched.front()?;
         let entries = self.entries - oldest.entries_before;
         (entries >= overtaking_budget(n))
-            .then_some(Flaw::Overtaken { waiting: (oldest.process, oldest.group), entries })
+            .then_some(Violation::Overtaken { waiting: (oldest.process, oldest.group), entries })
     }
 }
 

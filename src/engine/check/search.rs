@@ -9,11 +9,11 @@ use std::time::Duration;
 use serde::Serialize;
 use stateright::{Checker, HasDiscoveries, Model as _};
 
-use super::flaw::Property;
+use super::execution::{Counterexample, Execution};
 use super::model::{Model, STOPPED};
-use super::system::{Setting, Step, Subject, System};
-use super::world::{Counterexample, World};
-use crate::base::interrupt;
+use super::system::{Step, System};
+use super::violation::Property;
+use crate::base::Cancel;
 
 /// Nothing larger can be exhausted, and its states would take much memory.
 const MOST_PROCESSES: usize = 8;
@@ -35,7 +35,7 @@ pub enum Cap {
     Fault,
     /// A known run cannot be played, or no longer ends in a violation.
     Stale,
-    /// Ctrl-C.
+    /// It was cancelled.
     Interrupted,
 }
 
@@ -70,30 +70,17 @@ pub struct Searched {
 }
 
 /// Ends early at a violation of safety or at a deadlock.
-pub fn search(subject: Subject, setting: &Setting, most_states: usize) -> Searched {
-    if setting.network.n() > MOST_PROCESSES {
-        return Searched {
-            states: 0,
-            counterexamples: Vec::new(),
-            cap: Some(Cap::Processes(MOST_PROCESSES)),
-        };
+pub fn search(system: &System, most_states: usize, cancel: &Cancel) -> Searched {
+    if system.n() > MOST_PROCESSES {
+        return Searched { states: 0, counterexamples: vec![], cap: Some(Cap::Processes(MOST_PROCESSES)) };
     }
-    let system = match System::new(subject, setting) {
-        Ok(system) => system,
-        Err(panic) => {
-            let counterexamples = vec![Counterexample::without_steps(panic)];
-            return Searched { states: 0, counterexamples, cap: Some(Cap::Fault) };
-        }
-    };
-    let checker = explore(Model::new(system.clone()), most_states);
+    let checker = explore(Model::new(system.clone()), most_states, cancel);
     let states = checker.unique_state_count();
     // Read first: building a path lists the steps of its states again.
     let exhausted = checker.model().expanded.load(Relaxed) == states;
     let mut paths = checker.discoveries();
-    let counterexamples: Vec<_> = Property::ALL
-        .iter()
-        .filter_map(|property| Some(replay(&system, &paths.remove(property.name())?.into_actions())))
-        .collect();
+    let found = |property: &Property| Some(replay(system, &paths.remove(property.name())?.into_actions()));
+    let counterexamples: Vec<_> = Property::ALL.iter().filter_map(found).collect();
     let violated = |property| counterexamples.iter().any(|found| found.property == property);
     // Nothing beyond a broken rule is explored, so that search is never whole.
     let cap = if violated(Property::Safety) || (violated(Property::NoDeadlock) && !exhausted) {
@@ -110,12 +97,12 @@ pub fn search(subject: Subject, setting: &Setting, most_states: usize) -> Search
 
 /// On one thread, so that the order is strictly breadth first. Stateright's own cap counts a state
 /// each time that it is met, so the distinct ones are watched from here.
-fn explore(model: Model, most_states: usize) -> impl Checker<Model> {
+fn explore(model: Model, most_states: usize, cancel: &Cancel) -> impl Checker<Model> + use<> {
     let endings = BTreeSet::from([Property::Safety.name(), Property::NoDeadlock.name(), STOPPED]);
     let checker =
         model.checker().finish_when(HasDiscoveries::AnyOf(endings)).target_max_depth(MOST_STEPS).spawn_bfs();
     while !checker.is_done() {
-        if checker.unique_state_count() > most_states || interrupt::requested() {
+        if checker.unique_state_count() > most_states || cancel.is_cancelled() {
             checker.model().stop.store(true, Relaxed);
         }
         thread::sleep(LOOK_EVERY);
@@ -124,10 +111,10 @@ fn explore(model: Model, most_states: usize) -> impl Checker<Model> {
 }
 
 fn replay(system: &System, steps: &[Step]) -> Counterexample {
-    let mut world = World::new(system, 0);
-    let repeated = steps.iter().all(|step| world.take(*step).is_some());
-    match world.flaw().filter(|_| repeated) {
-        Some(flaw) => world.counterexample(flaw),
+    let mut execution = Execution::new(system, 0);
+    let repeated = steps.iter().all(|step| execution.take(*step).is_some());
+    match execution.violation().filter(|_| repeated) {
+        Some(violation) => execution.counterexample(violation),
         None => Counterexample::unrepeatable(),
     }
 }

@@ -2,47 +2,27 @@
 
 use std::sync::Arc;
 
-use super::erased::{Handler, Input, Opaque, Process};
 use crate::engine::fault::catch_panic;
-use crate::network::{Network, Site};
-use crate::protocol::{Group, Outbox, ProcessId, Reach};
-
-/// An algorithm, as the checker needs it.
-#[derive(Clone, Copy)]
-pub struct Subject<'a> {
-    pub build: &'a (dyn Fn(Site) -> Process + Sync),
-    pub reach: Reach,
-}
-
-impl Subject<'_> {
-    /// Whether two settings give the same system, as two shapes do for an algorithm that ignores them.
-    pub fn is_alike_in(self, one: &Setting, other: &Setting) -> bool {
-        let (Ok(one), Ok(other)) = (System::new(self, one), System::new(self, other)) else { return false };
-        let same_reach = |from| (0..one.n()).all(|to| one.reaches(from, to) == other.reaches(from, to));
-        let load = |system: &System| (system.setting.groups, system.setting.requests);
-        load(&one) == load(&other) && one.start == other.start && (0..one.n()).all(same_reach)
-    }
-}
+use crate::model::Network;
+use crate::protocol::{
+    AnyProtocol, AnyValue, BrokenRule, Event, Group, Outbox, Process, ProcessId, Reach, Site,
+};
 
 /// Where an algorithm is tried.
 #[derive(Clone)]
-pub struct Setting {
+pub struct Instance {
     pub network: Arc<Network>,
     pub groups: u32,
     /// How many requests each process makes.
     pub requests: u32,
 }
 
-/// One step of a system: a process runs one handler.
+/// One step of a system: a process runs one handler. A link delivers its oldest message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
     Request(ProcessId, Group),
     Exit(ProcessId),
-    /// The oldest message on a link arrives.
-    Deliver {
-        from: ProcessId,
-        to: ProcessId,
-    },
+    Deliver { from: ProcessId, to: ProcessId },
 }
 
 impl Step {
@@ -53,49 +33,42 @@ impl Step {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Phase {
-    Thinking,
-    Waiting(Group),
-    Inside(Group),
-}
-
 /// A process, and the checker's own record of it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Seat {
+pub struct Node {
     pub id: ProcessId,
-    pub state: Opaque,
-    pub phase: Phase,
+    pub process: Process<AnyProtocol>,
     pub requests_made: u32,
     /// The rule that the process has broken.
-    pub breach: Option<String>,
+    pub breach: Option<BrokenRule>,
 }
 
 #[derive(Clone)]
 pub struct System {
-    pub setting: Setting,
-    pub start: Vec<Seat>,
+    pub instance: Instance,
+    pub start: Vec<Node>,
     reach: Reach,
-    handler: Handler,
 }
 
 impl System {
     /// An error says how building a process panicked.
-    pub fn new(subject: Subject, setting: &Setting) -> Result<Self, String> {
-        let network = &*setting.network;
-        let build = |id| (subject.build)(Site { network, id, groups: setting.groups as usize });
-        let processes: Vec<Process> = catch_panic(|| (0..network.n()).map(build).collect())
-            .map_err(|text| format!("building a process panicked: {text}"))?;
-        let handler = processes[0].handler;
-        let seat = |(id, Process { state, .. })| Seat {
-            id,
-            state,
-            phase: Phase::Thinking,
-            requests_made: 0,
-            breach: None,
-        };
-        let start = processes.into_iter().enumerate().map(seat).collect();
-        Ok(Self { setting: setting.clone(), start, reach: subject.reach, handler })
+    pub fn new(
+        build: impl Fn(Site) -> AnyProtocol,
+        reach: Reach,
+        instance: &Instance,
+    ) -> Result<Self, String> {
+        let build = |id| Process::new(build(instance.network.site(id, instance.groups as usize)));
+        let node = |id| Node { id, process: build(id), requests_made: 0, breach: None };
+        let start = catch_panic(|| (0..instance.network.n()).map(node).collect());
+        let start = start.map_err(|text| format!("building a process panicked: {text}"))?;
+        Ok(Self { instance: instance.clone(), start, reach })
+    }
+
+    /// Two shapes give the same system for an algorithm that ignores them.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let same_reach = |from| (0..self.n()).all(|to| self.reaches(from, to) == other.reaches(from, to));
+        let load = |system: &Self| (system.instance.groups, system.instance.requests);
+        load(self) == load(other) && self.start == other.start && (0..self.n()).all(same_reach)
     }
 
     pub fn n(&self) -> usize {
@@ -103,38 +76,22 @@ impl System {
     }
 
     /// Runs a handler. After a breach nothing is sent.
-    pub fn apply(&self, seat: &mut Seat, input: &Input) -> Outbox<Opaque> {
-        self.apply_by_the_rules(seat, input).unwrap_or_else(|breach| {
-            seat.breach = Some(breach);
-            Outbox::new()
-        })
-    }
-
-    fn apply_by_the_rules(&self, seat: &mut Seat, input: &Input) -> Result<Outbox<Opaque>, String> {
-        match input {
-            Input::Request(group) => {
-                seat.phase = Phase::Waiting(*group);
-                seat.requests_made += 1;
-            }
-            Input::Exit => seat.phase = Phase::Thinking,
-            Input::Message { .. } => {}
-        }
-        let out = catch_panic(|| (self.handler)(&mut seat.state, input))
-            .map_err(|text| format!("panicked: {text}"))?;
-        for _ in &out.entries {
-            let Phase::Waiting(group) = seat.phase else { return Err("entered without a request".into()) };
-            seat.phase = Phase::Inside(group);
-        }
-        match out.sends.iter().find(|(to, _)| !self.reaches(seat.id, *to)) {
-            Some((to, message)) => Err(format!("sent {message:?} to p{to}, which is out of its reach")),
-            None => Ok(out),
-        }
+    pub fn apply(&self, node: &mut Node, event: Event<AnyValue>) -> Outbox<AnyValue> {
+        let mut out = Outbox::new();
+        node.requests_made += u32::from(matches!(event, Event::Request(_)));
+        let stepped = catch_panic(|| node.process.step(event, &mut out));
+        let stray = out.sends.iter().find(|(to, _)| !self.reaches(node.id, *to));
+        let broken = stepped.map_or_else(|text| Some(BrokenRule(format!("panicked: {text}"))), Result::err);
+        node.breach = broken.or(stray.map(|(to, message)| BrokenRule::out_of_reach(message, *to)));
+        if node.breach.is_some() { Outbox::new() } else { out }
     }
 
     fn reaches(&self, from: ProcessId, to: ProcessId) -> bool {
         match self.reach {
             Reach::Everyone => to < self.n(),
-            Reach::TreeNeighbours => to == from || self.setting.network.tree().neighbours(from).contains(&to),
+            Reach::TreeNeighbours => {
+                to == from || self.instance.network.tree().neighbours(from).contains(&to)
+            }
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::flaw::Property;
+use super::execution::{Counterexample, Execution};
 use super::search::Cap;
-use super::system::{Phase, Setting, Step, Subject, System};
-use super::world::{Counterexample, World};
-use crate::protocol::ProcessId;
+use super::system::{Step, System};
+use super::violation::Property;
+use crate::protocol::{Phase, ProcessId};
 
 /// A replay of so many takes about a second.
 const MOST_STEPS: usize = 1_000_000;
@@ -40,42 +40,33 @@ impl Transcript {
         (n, groups, requests.into_values().max().unwrap_or(0))
     }
 
-    /// The flaw that the run ends in, with its last `steps_shown` steps.
-    pub fn replay(
-        &self,
-        subject: Subject,
-        setting: &Setting,
-        steps_shown: u64,
-    ) -> Result<Counterexample, Cap> {
-        let system = match System::new(subject, setting) {
-            Ok(system) => system,
-            Err(panic) => return Ok(Counterexample::without_steps(panic)),
-        };
+    /// The violation that the run ends in, with its last `shown` steps.
+    pub fn replay(&self, system: &System, shown: u64) -> Result<Counterexample, Cap> {
         // Words are slow, so only a second run makes them.
-        let steps = self.play(&system, u64::MAX)?.steps_taken;
-        let world = self.play(&system, steps.saturating_sub(steps_shown))?;
-        let flaw = world.flaw().ok_or(Cap::Stale)?;
-        Ok(world.counterexample(flaw))
+        let steps = self.play(system, u64::MAX)?.steps_taken;
+        let execution = self.play(system, steps.saturating_sub(shown))?;
+        let violation = execution.violation().ok_or(Cap::Stale)?;
+        Ok(execution.counterexample(violation))
     }
 
-    fn play<'a>(&self, system: &'a System, untold: u64) -> Result<World<'a>, Cap> {
-        let mut world = World::new(system, untold);
+    fn play<'a>(&self, system: &'a System, untold: u64) -> Result<Execution<'a>, Cap> {
+        let mut execution = Execution::new(system, untold);
         let mut written = self.parts.iter().flat_map(|(steps, times)| (0..*times).flat_map(move |_| steps));
-        while let Some(step) = written.next().copied().or_else(|| world.next_delivery()) {
-            if world.steps_taken == MOST_STEPS as u64 {
+        while let Some(step) = written.next().copied().or_else(|| execution.next_delivery()) {
+            if execution.steps_taken == MOST_STEPS as u64 {
                 return Err(Cap::Steps(MOST_STEPS));
             }
-            match (step, world.seats[step.process()].phase) {
+            match (step, execution.nodes[step.process()].process.phase) {
                 (Step::Request(..), Phase::Thinking)
                 | (Step::Exit(_), Phase::Inside(_))
-                | (Step::Deliver { .. }, _) => world.take(step).ok_or(Cap::Stale)?,
+                | (Step::Deliver { .. }, _) => execution.take(step).ok_or(Cap::Stale)?,
                 _ => return Err(Cap::Stale),
             };
-            if world.flaw().is_some_and(|flaw| flaw.property() == Property::Safety) {
+            if execution.violation().is_some_and(|violation| violation.property() == Property::Safety) {
                 break;
             }
         }
-        Ok(world)
+        Ok(execution)
     }
 }
 

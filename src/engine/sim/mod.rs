@@ -1,60 +1,59 @@
 //! The simulator: one trial on one thread, in virtual time.
 
-mod agenda;
+mod queue;
 
-use super::fault::{FaultKind, Halt, catch_panic};
-use super::philosopher::{Philosopher, Stage};
+use super::fault::{FaultKind, Halt, OrHalt, catch_panic};
+use super::lifecycle::{self, Build};
+use super::philosopher::{Driver, Philosopher};
+use super::resource::Common;
 use super::trial::{Outcome, Trial};
-use super::venue::Venue;
-use crate::base::interrupt;
-use crate::base::time::Nanos;
-use crate::network::Site;
+use crate::base::{Error, Nanos};
 use crate::protocol::{Outbox, ProcessId, Protocol};
-use agenda::Agenda;
+use queue::EventQueue;
 
-const EVENTS_BETWEEN_LOOKS_FOR_CTRL_C: usize = 1 << 14;
+const EVENTS_BETWEEN_LOOKS_FOR_CANCEL: usize = 1 << 14;
 
 /// Above this many, philosophers no longer fit in the processor's cache.
 const CACHED_PHILOSOPHERS: usize = 4_000;
 
-struct Event<M> {
+struct Delivery<M> {
     to: u32,
     from: u32,
     /// None for a timer.
     message: Option<M>,
 }
 
-struct World<M> {
-    agenda: Agenda<Event<M>>,
-    venue: Venue,
+struct Simulator<M> {
+    queue: EventQueue<Delivery<M>>,
+    common: Common,
 }
 
-impl<M> Stage<M> for World<M> {
+impl<M> Driver<M> for Simulator<M> {
     #[inline]
     fn now(&self) -> Nanos {
-        self.agenda.now()
+        self.queue.now()
     }
 
     #[inline]
-    fn in_venue<T>(&mut self, act: impl FnOnce(&mut Venue, Nanos) -> T) -> T {
-        act(&mut self.venue, self.agenda.now())
+    fn with_common<T>(&mut self, act: impl FnOnce(&mut Common, Nanos) -> T) -> T {
+        act(&mut self.common, self.queue.now())
     }
 
     #[inline]
     fn post(&mut self, from: ProcessId, to: ProcessId, due: Nanos, message: M) {
-        self.agenda.push(due, Event { to: to as u32, from: from as u32, message: Some(message) });
+        self.queue.push(due, Delivery { to: to as u32, from: from as u32, message: Some(message) });
     }
 
     fn set_timer(&mut self, process: ProcessId, due: Nanos) {
-        self.agenda.push(due, Event { to: process as u32, from: process as u32, message: None });
+        self.queue.push(due, Delivery { to: process as u32, from: process as u32, message: None });
     }
 }
 
-pub fn run<P: Protocol>(trial: &Trial, build: &dyn Fn(Site) -> P) -> Result<Outcome, Box<Halt>> {
-    let mut philosophers = trial.philosophers(build)?;
-    let world = simulate(trial, &mut philosophers, None)?;
-    let now = world.now();
-    Trial::conclude(world.venue.room, &mut philosophers, now)
+pub fn run<P: Protocol>(trial: &Trial, build: Build<P>) -> OrHalt<Outcome> {
+    let mut philosophers = lifecycle::begin(trial, build)?;
+    let simulator = simulate(trial, &mut philosophers, None)?;
+    let now = simulator.now();
+    lifecycle::conclude(simulator.common.room, &mut philosophers, now)
 }
 
 /// By process and in order: when each event is due, and the sender and message unless it is a timer.
@@ -65,56 +64,56 @@ pub(super) fn run_until<P: Protocol>(
     trial: &Trial,
     philosophers: &mut [Philosopher<P>],
     end: Nanos,
-) -> Result<(Venue, Pending<P::Message>), Box<Halt>> {
-    let World { mut agenda, venue } = simulate(trial, philosophers, Some(end))?;
+) -> OrHalt<(Common, Pending<P::Message>)> {
+    let Simulator { mut queue, common } = simulate(trial, philosophers, Some(end))?;
     let mut pending = vec![Vec::new(); philosophers.len()];
-    while let Some(Event { to, from, message }) = agenda.pop() {
-        pending[to as ProcessId].push((agenda.now(), message.map(|message| (from as ProcessId, message))));
+    while let Some(Delivery { to, from, message }) = queue.pop() {
+        pending[to as ProcessId].push((queue.now(), message.map(|message| (from as ProcessId, message))));
     }
-    Ok((venue, pending))
+    Ok((common, pending))
 }
 
 fn simulate<P: Protocol>(
     trial: &Trial,
     philosophers: &mut [Philosopher<P>],
     end: Option<Nanos>,
-) -> Result<World<P::Message>, Box<Halt>> {
-    let mut world = World { agenda: Agenda::new(), venue: trial.venue() };
+) -> OrHalt<Simulator<P::Message>> {
+    let mut simulator = Simulator { queue: EventQueue::new(), common: trial.common() };
     let mut out = Outbox::new();
     let mut acting = 0;
     // The end is a timer for nobody, so that no other event pays for a look at the time.
     if let Some(end) = end {
-        world.set_timer(philosophers.len(), end);
+        simulator.set_timer(philosophers.len(), end);
     }
     for philosopher in philosophers.iter_mut() {
-        philosopher.start(&mut world);
+        philosopher.start(&mut simulator);
     }
     let drained = catch_panic(|| {
-        while !interrupt::requested() {
-            for _ in 0..EVENTS_BETWEEN_LOOKS_FOR_CTRL_C {
-                let Some(Event { to, from, message }) = world.agenda.pop() else { return Ok(()) };
+        while !trial.cancel.is_cancelled() {
+            for _ in 0..EVENTS_BETWEEN_LOOKS_FOR_CANCEL {
+                let Some(Delivery { to, from, message }) = simulator.queue.pop() else { return Ok(()) };
                 acting = to as ProcessId;
                 if philosophers.len() > CACHED_PHILOSOPHERS
                     && let Some(next) =
-                        world.agenda.glimpse().and_then(|next| philosophers.get(next.to as ProcessId))
+                        simulator.queue.peek().and_then(|next| philosophers.get(next.to as ProcessId))
                 {
                     prefetch(next);
                 }
                 let Some(philosopher) = philosophers.get_mut(acting) else { return Ok(()) };
                 match message {
                     Some(message) => {
-                        philosopher.on_message(from as ProcessId, message, &mut world, &mut out)?
+                        philosopher.on_message(from as ProcessId, message, &mut simulator, &mut out)?
                     }
-                    None => philosopher.on_timer(&mut world, &mut out)?,
+                    None => philosopher.on_timer(&mut simulator, &mut out)?,
                 }
             }
         }
-        Err(Box::new(Halt::Interrupted))
+        Err(Box::new(Halt::Refused(Error::Cancelled)))
     });
-    let now = world.now();
+    let now = simulator.now();
     drained
         .map_err(|text| philosophers[acting].fault(FaultKind::Panic, now, format!("panicked: {text}")))??;
-    Ok(world)
+    Ok(simulator)
 }
 
 /// Has the processor fetch a value from memory while it works on something else.

@@ -25,37 +25,43 @@ const MOST_CORES: usize = 16;
 const MOST_PROBES: usize = 8;
 
 /// How threads wait for their next event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Waiting {
+    /// Whichever suits the machine. No trial has this on record.
+    Auto,
     /// The threads of a core take turns to watch the clock. This needs the core to itself.
     Clock,
     /// Each thread sleeps on a timer.
     Park,
 }
 
+impl Waiting {
+    pub(crate) const ALL: [Self; 3] = [Self::Auto, Self::Clock, Self::Park];
+}
+
 impl fmt::Display for Waiting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Clock { "clock" } else { "park" })
+        f.write_str(["auto", "clock", "park"][*self as usize])
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pace {
+pub struct Calibration {
     pub waiting: Waiting,
     pub cores: Vec<usize>,
     /// How many times faster than the wall's the scenario's time runs.
     pub speed: f64,
 }
 
-impl Pace {
-    /// `wanted` is None for `auto`. `events_per_s` is the rate, in wall-clock time, that the
+impl Calibration {
+    /// `events_per_s` is the rate, in wall-clock time, that the
     /// threads have to keep up with; it is None if events take no time, and so cannot be late.
-    pub fn calibrate(wanted: Option<Waiting>, n: usize, events_per_s: Option<f64>, speed: f64) -> Self {
+    pub fn measure(wanted: Waiting, n: usize, events_per_s: Option<f64>, speed: f64) -> Self {
         let allowed = system::allowed_cores();
         let park =
             Self { waiting: Waiting::Park, cores: allowed.iter().map(|core| core.id).collect(), speed };
-        if wanted == Some(Waiting::Park) {
+        if wanted == Waiting::Park {
             return park;
         }
         // A quota may allow fewer cores than the mask does.
@@ -71,7 +77,7 @@ impl Pace {
             }
         }
         let free = probes.iter().filter(|probe| probe.is_free()).count();
-        if free == 0 && wanted.is_none() {
+        if free == 0 && wanted == Waiting::Auto {
             return park;
         }
         // The sort is stable, so among the free cores the fastest stay first.

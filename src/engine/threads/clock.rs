@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use crate::base::time::{Nanos, SECOND};
+use crate::base::{Nanos, SECOND};
 
 /// Gives the scenario's time, which under `--time-scale` runs faster than the wall's.
 pub struct Clock {

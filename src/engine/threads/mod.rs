@@ -1,57 +1,61 @@
 //! The thread engine: an OS thread for each philosopher, crossbeam channels, wall-clock time.
 
+mod alarms;
 mod calibration;
 mod clock;
 mod core;
 mod parking;
 mod relay;
-mod seat;
 mod shared;
 #[cfg_attr(not(target_os = "linux"), path = "system_elsewhere.rs")]
 mod system;
 mod timing;
+mod worker;
 
-use std::thread;
+use std::thread::{self, Thread};
 
 use crossbeam_utils::sync::WaitGroup;
 
-use super::fault::Halt;
+use super::fault::{Halt, OrHalt};
+use super::lifecycle::{self, Build};
 use super::sim;
 use super::trial::{Outcome, Trial};
-use crate::base::error::Error;
-use crate::base::interrupt;
-use crate::network::Site;
+use crate::base::Error;
+use crate::model::RunLength;
 use crate::protocol::Protocol;
-use crate::workload::Extent;
-pub use calibration::{Pace, Waiting};
-use seat::Seat;
+pub use calibration::{Calibration, Waiting};
 use shared::Shared;
 pub use system::describe_system;
 pub use timing::Timing;
 use timing::{LOOK_EVERY, Meter};
+use worker::Worker;
 
 /// Handlers need little, and thousands of threads must fit under a limit on address space.
 const STACK_BYTES: usize = 256 * 1024;
 const HEADROOM_BYTES: usize = 40 << 20;
 
-pub fn run<P: Protocol>(trial: &Trial, build: &dyn Fn(Site) -> P, pace: &Pace) -> Result<Outcome, Box<Halt>> {
-    let mut philosophers = trial.philosophers(build)?;
+pub fn run<P: Protocol>(
+    trial: &Trial,
+    build: Build<P>,
+    calibration: &Calibration,
+) -> OrHalt<(Outcome, Timing)> {
+    let mut philosophers = lifecycle::begin(trial, build)?;
     let n = philosophers.len();
-    let start = match trial.extent {
-        Extent::Window(span) => span.warmup_ns - span.timed_warmup(),
-        Extent::Requests(_) => 0,
+    let start = match trial.length {
+        RunLength::Window(span) => span.warmup_ns - span.timed_warmup(),
+        RunLength::Requests(_) => 0,
     };
-    let (venue, pending) = sim::run_until(trial, &mut philosophers, start)?;
-    let shared = Shared::new(trial, venue, start, pace);
+    let (common, pending) = sim::run_until(trial, &mut philosophers, start)?;
+    let shared = Shared::new(trial, common, start, calibration);
     let (senders, inboxes): (Vec<_>, Vec<_>) = (0..n).map(|_| crossbeam_channel::unbounded()).unzip();
     let timing = thread::scope(|scope| {
-        let seated = WaitGroup::new();
+        let ready = WaitGroup::new();
         let mut threads = Vec::with_capacity(n);
         for (id, (philosopher, pending)) in philosophers.iter_mut().zip(pending).enumerate() {
-            let (seat, seated) = (Seat::new(id, &shared, &inboxes[id], &senders, pending), seated.clone());
+            let (worker, ready) = (Worker::new(id, &shared, &inboxes[id], &senders, pending), ready.clone());
             let builder = thread::Builder::new().name(format!("philosopher {id}")).stack_size(STACK_BYTES);
             match check_headroom()
-                .and_then(|()| builder.spawn_scoped(scope, move || seat.live(philosopher, seated)))
+                .and_then(|()| builder.spawn_scoped(scope, move || worker.run(philosopher, ready)))
             {
                 Ok(handle) => threads.push(handle.thread().clone()),
                 Err(cause) => {
@@ -60,32 +64,31 @@ pub fn run<P: Protocol>(trial: &Trial, build: &dyn Fn(Site) -> P, pace: &Pace) -
                 }
             }
         }
-        seated.wait();
+        ready.wait();
         // On a thread of its own, whose scheduling can be changed without touching the caller's.
         let supervisor = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, {
             let (shared, threads) = (&shared, threads.clone());
             move || {
                 system::wake_promptly();
-                supervise(shared, threads, pace)
+                supervise(trial, shared, threads, calibration)
             }
         });
         match supervisor {
             Ok(supervisor) => supervisor.join().expect("supervising does not panic"),
-            Err(_) => supervise(&shared, threads, pace),
+            Err(_) => supervise(trial, &shared, threads, calibration),
         }
     });
     let (room, lateness, hold_overshoot, ended) = shared.finish()?;
-    let timing = Timing { lateness, hold_overshoot, ..timing };
-    Ok(Outcome { timing: Some(timing), ..Trial::conclude(room, &mut philosophers, ended)? })
+    Ok((lifecycle::conclude(room, &mut philosophers, ended)?, Timing { lateness, hold_overshoot, ..timing }))
 }
 
-fn supervise(shared: &Shared, threads: Vec<thread::Thread>, pace: &Pace) -> Timing {
-    let mut meter = Meter::start(pace);
+fn supervise(trial: &Trial, shared: &Shared, threads: Vec<Thread>, calibration: &Calibration) -> Timing {
+    let mut meter = Meter::start(calibration);
     shared.start(threads);
     while !shared.wait_for_stop(LOOK_EVERY) {
         meter.look();
-        if interrupt::requested() {
-            shared.stop(Err(Box::new(Halt::Interrupted)));
+        if trial.cancel.is_cancelled() {
+            shared.stop(Err(Box::new(Halt::Refused(Error::Cancelled))));
         }
     }
     let timing = meter.stop();
@@ -103,8 +106,7 @@ fn check_headroom() -> std::io::Result<()> {
 }
 
 fn refusal(started: usize, n: usize, cause: &std::io::Error) -> Box<Halt> {
-    Box::new(Halt::Refused(Error::Input(format!(
-        "the system refused thread {} of {n} ({cause}); lower --n, raise ulimit -u and -v, or use --engine sim",
-        started + 1
-    ))))
+    let (number, advice) = (started + 1, "lower --n, raise ulimit -u and -v, or use --engine sim");
+    Halt::Refused(Error::Input(format!("the system refused thread {number} of {n} ({cause}); {advice}")))
+        .into()
 }

@@ -7,9 +7,9 @@ use std::thread;
 
 use crossbeam_utils::CachePadded;
 
-use super::shared::{Alarms, Crew};
+use super::alarms::{Alarms, Threads};
 use super::system;
-use crate::base::time::{NEVER, Nanos};
+use crate::base::{NEVER, Nanos};
 use crate::protocol::ProcessId;
 
 pub struct Parking {
@@ -27,20 +27,20 @@ impl Alarms for Parking {
         system::wake_promptly();
     }
 
-    fn set(&self, by: ProcessId, process: ProcessId, due: Nanos, crew: &Crew) {
+    fn set(&self, by: ProcessId, process: ProcessId, due: Nanos, threads: &Threads) {
         if due < self.alarms[process].fetch_min(due, SeqCst) && by != process {
-            crew.wake(process);
+            threads.wake(process);
         }
     }
 
-    fn wait(&self, me: ProcessId, _: Option<Nanos>, crew: &Crew) {
-        while !crew.is_stopped() {
+    fn wait(&self, me: ProcessId, _: Option<Nanos>, threads: &Threads) {
+        while !threads.is_stopped() {
             let due = self.alarms[me].load(SeqCst);
-            if crew.clock.has_reached(due) {
+            if threads.clock.has_reached(due) {
                 self.alarms[me].swap(NEVER, SeqCst);
                 return;
             }
-            match crew.clock.until(due).filter(|_| due != NEVER) {
+            match threads.clock.until(due).filter(|_| due != NEVER) {
                 Some(time) => thread::park_timeout(time),
                 None => thread::park(),
             }

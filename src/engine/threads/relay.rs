@@ -13,9 +13,9 @@ use std::thread;
 
 use crossbeam_utils::CachePadded;
 
-use super::shared::{Alarms, Crew};
+use super::alarms::{Alarms, Threads};
 use super::system;
-use crate::base::time::{MICROSECOND, NEVER, Nanos};
+use crate::base::{MICROSECOND, NEVER, Nanos};
 use crate::protocol::ProcessId;
 
 /// Longer than a switch takes, yet short enough that another core seldom sends an earlier event.
@@ -58,12 +58,12 @@ impl Relay {
 
 impl Core {
     /// The alarm to serve next, and whose it is.
-    fn next(&self, crew: &Crew) -> (Nanos, usize) {
+    fn next(&self, threads: &Threads) -> (Nanos, usize) {
         if self.news.load(Relaxed) != NEVER {
             self.news.swap(NEVER, SeqCst);
         }
         let (due, place) = earliest(&self.alarms);
-        let now = crew.clock.now();
+        let now = threads.clock.now();
         if due < now
             && let (since, oldest) = earliest(&self.in_line_since)
             && since != NEVER
@@ -75,9 +75,9 @@ impl Core {
     }
 
     /// Watches the clock until `time`. False if it stops, or something comes up before `due`.
-    fn watch(&self, time: Nanos, due: Nanos, crew: &Crew) -> bool {
-        while self.news.load(Relaxed) >= due && !crew.is_stopped() {
-            if crew.clock.has_reached(time) {
+    fn watch(&self, time: Nanos, due: Nanos, threads: &Threads) -> bool {
+        while self.news.load(Relaxed) >= due && !threads.is_stopped() {
+            if threads.clock.has_reached(time) {
                 return true;
             }
         }
@@ -102,7 +102,7 @@ impl Alarms for Relay {
         system::never_preempt_on_waking();
     }
 
-    fn set(&self, by: ProcessId, process: ProcessId, due: Nanos, _: &Crew) {
+    fn set(&self, by: ProcessId, process: ProcessId, due: Nanos, _: &Threads) {
         let (core, place) = self.places[process];
         let Core { alarms, news, .. } = &self.cores[core];
         if due < alarms[place].load(SeqCst) {
@@ -113,23 +113,23 @@ impl Alarms for Relay {
         }
     }
 
-    fn wait(&self, me: ProcessId, in_line_since: Option<Nanos>, crew: &Crew) {
+    fn wait(&self, me: ProcessId, in_line_since: Option<Nanos>, threads: &Threads) {
         let (core, mine) = self.places[me];
         let core = &self.cores[core];
         core.in_line_since[mine].store(in_line_since.unwrap_or(NEVER), Relaxed);
-        while !crew.is_stopped() {
+        while !threads.is_stopped() {
             if core.turn.load(Acquire) != mine {
                 thread::park();
                 continue;
             }
-            let (due, place) = core.next(crew);
-            if place == mine && core.watch(due, due, crew) {
+            let (due, place) = core.next(threads);
+            if place == mine && core.watch(due, due, threads) {
                 core.alarms[mine].swap(NEVER, SeqCst);
                 return;
             }
-            if place != mine && core.watch(due.saturating_sub(crew.clock.scaled(LEAD)), due, crew) {
+            if place != mine && core.watch(due.saturating_sub(threads.clock.scaled(LEAD)), due, threads) {
                 core.turn.store(place, Release);
-                crew.wake(core.members[place]);
+                threads.wake(core.members[place]);
             }
         }
     }

@@ -6,7 +6,7 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity, set_current_t
 use rustix::time::{ClockId, clock_gettime};
 
 use super::core::Core;
-use crate::base::time::{MICROSECOND, Nanos, SECOND};
+use crate::base::{MICROSECOND, Nanos, SECOND};
 
 /// The shortest slice that Linux grants, from 6.12 on. Earlier ones ignore it.
 const SHORT_SLICE: Nanos = 100 * MICROSECOND;
@@ -31,13 +31,7 @@ fn describe_core(id: usize) -> Core {
         id,
         // Some processors give all cores one capacity, and only the clock rate tells them apart.
         speed: number("cpu_capacity").unwrap_or(1) * number("cpufreq/cpuinfo_max_freq").unwrap_or(1),
-        siblings: siblings
-            .trim()
-            .split(',')
-            .filter_map(range)
-            .flatten()
-            .filter(|other| *other != id)
-            .collect(),
+        siblings: siblings.trim().split(',').filter_map(range).flatten().filter(|it| *it != id).collect(),
     }
 }
 
@@ -93,20 +87,15 @@ pub fn idle_time(cores: &[usize]) -> Option<Nanos> {
         // After user, nice and system come idle and iowait.
         fields.split(' ').skip(3).take(2).map(|ticks| ticks.parse::<u64>().ok()).sum::<Option<u64>>()
     };
-    Some(
-        cores.iter().map(ticks_of).sum::<Option<u64>>()? * (SECOND / rustix::param::clock_ticks_per_second()),
-    )
+    let ticks = cores.iter().map(ticks_of).sum::<Option<u64>>()?;
+    Some(ticks * (SECOND / rustix::param::clock_ticks_per_second()))
 }
 
-/// The processor's model, the kernel's release and the host's name.
-pub fn describe_system() -> [String; 3] {
+/// The processor's model and the kernel's release.
+pub fn describe_system() -> [String; 2] {
     let cpuinfo = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let model =
         cpuinfo.lines().find(|line| line.starts_with("model name")).and_then(|line| line.split_once(": "));
-    let names = rustix::system::uname();
-    [
-        model.map_or(std::env::consts::ARCH, |(_, model)| model).to_owned(),
-        format!("Linux {}", names.release().to_string_lossy()),
-        names.nodename().to_string_lossy().into_owned(),
-    ]
+    let system = format!("Linux {}", rustix::system::uname().release().to_string_lossy());
+    [model.map_or(std::env::consts::ARCH, |(_, model)| model).to_owned(), system]
 }

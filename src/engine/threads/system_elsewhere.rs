@@ -1,7 +1,7 @@
 //! Outside Linux, threads run without pinning or tuning, and outside load goes unmeasured.
 
 use super::core::Core;
-use crate::base::time::Nanos;
+use crate::base::Nanos;
 
 pub fn allowed_cores() -> Vec<Core> {
     let count = std::thread::available_parallelism().map_or(1, usize::from);
@@ -22,7 +22,6 @@ pub fn idle_time(_: &[usize]) -> Option<Nanos> {
     None
 }
 
-pub fn describe_system() -> [String; 3] {
-    let host = std::env::var("COMPUTERNAME").or_else(|_| std::env::var("HOSTNAME"));
-    [std::env::consts::ARCH.into(), std::env::consts::OS.into(), host.unwrap_or_default()]
+pub fn describe_system() -> [String; 2] {
+    [std::env::consts::ARCH.into(), std::env::consts::OS.into()]
 }

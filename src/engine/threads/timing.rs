@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::calibration::{Pace, Waiting};
+use super::calibration::{Calibration, Waiting};
 use super::system;
-use crate::base::time::{MILLISECOND, Nanos};
+use crate::base::{MILLISECOND, Nanos};
 use crate::measure::Samples;
 
 pub const LOOK_EVERY: Duration = Duration::from_millis(10);
@@ -62,7 +62,7 @@ impl Timing {
 }
 
 pub struct Meter<'a> {
-    pace: &'a Pace,
+    calibration: &'a Calibration,
     idle: Option<Nanos>,
     cpu: Option<Nanos>,
     started: Instant,
@@ -72,10 +72,11 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    pub fn start(pace: &'a Pace) -> Self {
-        let (idle, cpu, started) = (system::idle_time(&pace.cores), system::cpu_time(), Instant::now());
+    pub fn start(calibration: &'a Calibration) -> Self {
+        let (idle, cpu, started) =
+            (system::idle_time(&calibration.cores), system::cpu_time(), Instant::now());
         let (stalled, longest_stall) = Default::default();
-        Self { pace, idle, cpu, started, last_look: started, stalled, longest_stall }
+        Self { calibration, idle, cpu, started, last_look: started, stalled, longest_stall }
     }
 
     /// Call it after each sleep of at most [`LOOK_EVERY`].
@@ -91,7 +92,7 @@ impl<'a> Meter<'a> {
     /// The lateness and the overshoot are left for the caller to fill in.
     pub fn stop(mut self) -> Timing {
         self.look();
-        let Pace { waiting, cores, .. } = self.pace;
+        let Calibration { waiting, cores, .. } = self.calibration;
         let wall_ns = (self.last_look - self.started).as_nanos() as Nanos;
         let since = |now: Option<Nanos>, then: Option<Nanos>| Some(now?.saturating_sub(then?));
         let (cpu_ns, idle_ns) =

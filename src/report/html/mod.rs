@@ -5,23 +5,24 @@ mod winners;
 
 use askama::Template;
 
-use super::layout::Block;
-use super::layout::counted;
-use super::plot::{self, Album, Doubts, Palette, Plot, legible};
-use super::save::Staging;
-use super::scene::Scene;
+use super::layout::{Block, counted};
+use super::plot::{self, Palette, Plot, PlotGroup};
 use super::tables;
-use crate::base::error::Result;
-use crate::experiment::{Chart, Claim, Results, Summary, detailed};
+use crate::analysis::{self, Analysis, AxisKind, Chart, Table};
+use crate::base::{Result, printable};
+use crate::papers::{self, Claim};
+use crate::store::Staging;
 use winners::{Leads, Standing};
 
+/// Of more scenarios, only the first, the middle and the last are shown in detail.
+const MOST_DETAILED: usize = 8;
 const MOST_LISTED: usize = 300;
 const MOST_FAILURES: usize = 5;
 /// Once the page holds so many bytes of plots, it only links to the others.
 const PLOT_BYTES: usize = 1_500_000;
 
 /// A plot that has been saved.
-struct Figure {
+struct SavedPlot {
     /// Without the extension.
     path: String,
     svg: String,
@@ -30,7 +31,7 @@ struct Figure {
 struct Gallery {
     heading: String,
     guide: &'static str,
-    figures: Vec<Figure>,
+    figures: Vec<SavedPlot>,
     /// The paths of the plots that the page has no room for.
     linked: Vec<String>,
 }
@@ -64,24 +65,24 @@ struct Page<'a> {
 }
 
 /// Saves plots, and keeps the page within its size.
-struct Curator<'a> {
+struct PlotWriter<'a> {
     staging: &'a mut Staging,
-    palette: &'a Palette<'a>,
-    doubts: Doubts,
+    palette: &'a Palette,
+    analysis: &'a Analysis<'a>,
     bytes: usize,
 }
 
-impl Curator<'_> {
-    fn hang(&mut self, Album { heading, guide, plots }: Album) -> Result<Gallery> {
+impl PlotWriter<'_> {
+    fn write(&mut self, PlotGroup { heading, guide, plots }: PlotGroup) -> Result<Gallery> {
         let mut gallery =
-            Gallery { heading: legible(&heading), guide, figures: Vec::new(), linked: Vec::new() };
+            Gallery { heading: printable(&heading), guide, figures: Vec::new(), linked: Vec::new() };
         for Plot { name, svg, data } in plots {
             let path = self.staging.unique_name("plots", &name);
             self.staging.write(&format!("{path}.svg"), |out| writeln!(out, "{svg}"))?;
             self.staging.write(&format!("{path}.csv"), |out| data.write(out))?;
             self.bytes += svg.len();
             match self.bytes <= PLOT_BYTES {
-                true => gallery.figures.push(Figure { path, svg }),
+                true => gallery.figures.push(SavedPlot { path, svg }),
                 false => gallery.linked.push(path),
             }
         }
@@ -90,50 +91,55 @@ impl Curator<'_> {
 
     /// Takes the charts of one figure.
     fn charts(&mut self, charts: &[Chart]) -> Result<Gallery> {
-        let plots = charts.iter().map(|chart| plot::of_chart(chart, self.palette, &self.doubts)).collect();
-        self.hang(Album { heading: charts[0].figure.clone(), guide: "", plots })
+        let is_partial = self.analysis.data.header.partial;
+        let plots = charts.iter().map(|chart| plot::of_chart(chart, self.palette, is_partial)).collect();
+        self.write(PlotGroup { heading: charts[0].figure.clone(), guide: "", plots })
     }
 
-    fn detail(&mut self, results: &Results, scene: &Scene) -> Result<Detail> {
-        let albums = plot::of_scenario(scene, self.palette, &self.doubts).into_iter();
+    fn detail(&mut self, table: &Table) -> Result<Detail> {
+        let groups = plot::of_scenario(table, self.palette, self.analysis.data.header.partial).into_iter();
         Ok(Detail {
-            title: legible(&scene.title()),
-            tables: tables::of(results, scene.summaries),
-            galleries: albums.map(|album| self.hang(album)).collect::<Result<_>>()?,
+            title: printable(&table.title()),
+            tables: tables::of_some(self.analysis, std::slice::from_ref(table)),
+            galleries: groups.map(|group| self.write(group)).collect::<Result<_>>()?,
         })
     }
 }
 
 /// Writes `report.html`, and its plots into `plots/`.
-pub fn save(results: &Results, scenes: &[Scene], summaries: &[Summary], staging: &mut Staging) -> Result<()> {
-    let palette = Palette::of(summaries.iter().map(|summary| summary.algorithm.as_str()));
-    let doubts = Doubts::of(summaries, results.partial);
-    let mut curator = Curator { staging, palette: &palette, doubts, bytes: 0 };
-    let charts = results.curves();
+pub fn save(analysis: &Analysis, staging: &mut Staging) -> Result<()> {
+    let (header, scenarios) = (&analysis.data.header, &analysis.tables[..]);
+    let palette = Palette::of(analysis.summaries().map(|summary| summary.algorithm.as_str()));
+    let (mut writer, charts) =
+        (PlotWriter { staging, palette: &palette, analysis, bytes: 0 }, analysis::charts(analysis));
     let figures = charts.chunk_by(|a, b| a.figure == b.figure);
-    let curves = figures.map(|charts| curator.charts(charts)).collect::<Result<_>>()?;
-    let has_shapes = charts.iter().any(|chart| chart.x_label == "topology");
-    let (shapes, shape_sets_left_out) = plot::shape_charts(if has_shapes { &[] } else { scenes });
-    let shapes = (!shapes.is_empty()).then(|| curator.charts(&shapes)).transpose()?;
-    let details = detailed(scenes.len()).into_iter().map(|at| curator.detail(results, &scenes[at]));
-    let scenarios: Vec<Leads> = scenes.iter().map(|scene| Leads::of(scene, &palette)).collect();
+    let curves = figures.map(|charts| writer.charts(charts)).collect::<Result<_>>()?;
+    let has_shapes = charts.iter().any(|chart| chart.x_axis == AxisKind::Topology);
+    let (shapes, shape_sets_left_out) = plot::shape_charts(if has_shapes { &[] } else { scenarios });
+    let shapes = (!shapes.is_empty()).then(|| writer.charts(&shapes)).transpose()?;
+    let count = scenarios.len();
+    let detailed = (0..count).filter(|at| count <= MOST_DETAILED || [0, count / 2, count - 1].contains(at));
+    let details = detailed.map(|at| writer.detail(&scenarios[at]));
+    let leads: Vec<Leads> = scenarios.iter().map(|table| Leads::of(table, &palette)).collect();
+    let notes = tables::notes(analysis.summaries()).into_iter().chain(tables::superseded(analysis));
+    let lines = |text: String| Vec::from_iter(text.lines().map(printable)).join("\n");
     let page = Page {
-        title: overview::title(scenes),
-        version: &results.version,
-        settings: overview::common_settings(scenes),
-        failures: results.failures.iter().map(ToString::to_string).collect(),
-        warnings: overview::warnings(results, scenes),
-        notes: tables::notes(summaries).iter().map(|note| legible(note)).collect(),
-        standings: Standing::all(&scenarios),
-        scenarios,
-        claims: results.claims().chunk_by(|a, b| a.paper == b.paper).map(Vec::from).collect(),
+        title: overview::title(scenarios),
+        version: &header.version,
+        settings: overview::common_settings(scenarios),
+        failures: header.failures.iter().map(|failure| lines(failure.to_string())).collect(),
+        warnings: overview::warnings(analysis),
+        notes: notes.map(|note| printable(&note)).collect(),
+        standings: Standing::all(&leads),
+        scenarios: leads,
+        claims: papers::claims(analysis).chunk_by(|a, b| a.paper == b.paper).map(Vec::from).collect(),
         curves,
         shapes,
         shape_sets_left_out,
         details: details.collect::<Result<_>>()?,
-        harness_error: overview::harness_error(summaries),
-        command: results.command.clone(),
-        machines: overview::machines(results),
+        harness_error: overview::harness_error(analysis),
+        command: printable(&header.command),
+        machines: overview::machines(analysis),
     };
     staging.write("report.html", |out| page.write_into(out))
 }

@@ -2,11 +2,10 @@
 
 use indexmap::IndexMap;
 
-use crate::base::time::{rounded, three_digits};
-use crate::experiment::{Doubt, lead};
+use crate::analysis::{Doubt, Table, lead};
+use crate::base::{printable, rounded, three_digits};
 use crate::measure::{Estimate, Measure};
-use crate::report::plot::{Palette, legible};
-use crate::report::scene::Scene;
+use crate::report::plot::Palette;
 use crate::report::tables;
 
 const MOST_RANKS: usize = 4;
@@ -27,20 +26,20 @@ pub struct Lead {
 }
 
 impl Lead {
-    pub fn of(scene: &Scene, measure: Measure, palette: &Palette) -> Option<Self> {
-        let lead = lead(&scene.trials, scene.summaries, measure)?;
+    pub fn of(table: &Table, measure: Measure, palette: &Palette) -> Option<Self> {
+        let lead = lead(&table.rows, measure)?;
         let (summary, jackknife) =
-            (&scene.summaries[lead.row], |row: usize| scene.trials[row].jackknife(measure));
+            (&table.rows[lead.row].summary, |row: usize| table.rows[row].jackknife(measure));
         let margin = lead.runner_up.map(|other| {
-            let name = legible(&scene.summaries[other].algorithm);
-            match scene.summaries[other].estimate(measure).mean == summary.estimate(measure).mean {
+            let name = printable(&table.rows[other].summary.algorithm);
+            match table.rows[other].summary.estimate(measure).mean == summary.estimate(measure).mean {
                 true => format!("level with {name}"),
                 false => margin(jackknife(lead.row).over(&jackknife(other)).estimate(), &name),
             }
         });
         let show = if measure.is_time() { rounded } else { three_digits };
         Some(Self {
-            algorithm: legible(&summary.algorithm),
+            algorithm: printable(&summary.algorithm),
             colour: palette.colour(&summary.algorithm),
             is_clear: lead.doubt.is_none(),
             is_marked: lead.doubt == Some(Doubt::Marked),
@@ -74,11 +73,11 @@ pub struct Leads {
 }
 
 impl Leads {
-    pub fn of(scene: &Scene, palette: &Palette) -> Self {
+    pub fn of(table: &Table, palette: &Palette) -> Self {
         Self {
-            scenario: legible(&scene.label()),
-            algorithms: scene.summaries.iter().map(|summary| legible(&summary.algorithm)).collect(),
-            leads: Measure::HEADLINES.map(|measure| Lead::of(scene, measure, palette)),
+            scenario: printable(&table.label()),
+            algorithms: table.summaries().map(|summary| printable(&summary.algorithm)).collect(),
+            leads: Measure::HEADLINES.map(|measure| Lead::of(table, measure, palette)),
         }
     }
 }

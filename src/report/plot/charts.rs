@@ -2,16 +2,16 @@
 
 use indexmap::IndexSet;
 
-use super::doubts::Doubts;
-use super::draw::axis::{Axis, Quantity};
+use super::data::{Data, Plot, estimate_columns};
+use super::draw::axis::{Axis, Variable};
 use super::draw::bars::{Bar, Dots, draw_bars, draw_dots};
 use super::draw::canvas::Canvas;
 use super::draw::lines::{Line, Lines};
 use super::draw::style::Style;
-use super::{Cell, Data, Palette, Plot, estimate_columns};
-use crate::experiment::{Chart, Curve, Point};
+use super::palette::Palette;
+use super::warnings;
+use crate::analysis::{AxisKind, Chart, Curve, Point, shared_settings};
 use crate::measure::Estimate;
-use crate::report::scene::shared_settings;
 
 const MOST_CATEGORIES: usize = 24;
 const MOST_CURVES: usize = 40;
@@ -23,40 +23,39 @@ fn conditions(chart: &Chart) -> String {
         ("topology", _) => Some(value),
         _ => Some(format!("{name}={value}")),
     };
-    let shared = shared_settings(chart.curves.iter().flat_map(|curve| &curve.rows));
+    let points = chart.curves.iter().flat_map(|curve| &curve.points);
+    let shared = shared_settings(points.map(|point| &point.table.settings));
     shared.into_iter().filter_map(word).collect::<Vec<_>>().join(", ")
 }
 
-pub fn of_chart(chart: &Chart, palette: &Palette, doubts: &Doubts) -> Plot {
+pub fn of_chart(chart: &Chart, palette: &Palette, is_partial: bool) -> Plot {
     let mut canvas = Canvas::new(&chart.title, &conditions(chart));
     let curves = &chart.curves[..chart.curves.len().min(MOST_CURVES)];
     let points = || curves.iter().flat_map(|curve| &curve.points);
     let reference = chart.is_ratio.then_some(1.0);
     let estimates = points().map(|point| point.y).chain([Estimate { mean: reference, ci95: None }]);
-    let quantity = Quantity { label: &chart.y_label, is_time: chart.y_is_time };
-    let y = Axis::fitted(quantity, estimates);
-    let labels: Vec<String> = curves.iter().map(|curve| doubts.label(&curve.label, &curve.rows)).collect();
+    let variable = Variable { label: &chart.y_label, is_time: chart.y_is_time };
+    let y = Axis::fitted(variable, estimates);
+    let label = |curve: &Curve| warnings::label(&curve.label, curve.points.iter().map(|point| point.row));
+    let labels: Vec<String> = curves.iter().map(label).collect();
     let styled = curves.iter().zip(&labels).zip(styles(curves, palette));
     if let Some(mut settings) = points().map(|point| point.x).collect::<Option<Vec<f64>>>() {
         settings.sort_by(f64::total_cmp);
         settings.dedup();
-        let x = Axis::of_settings(Quantity { label: &chart.x_label, is_time: chart.x_is_time }, &settings);
+        let is_time = chart.x_axis == AxisKind::Time;
+        let x = Axis::of_settings(Variable { label: &chart.x_label, is_time }, &settings);
         let lines = styled.map(|((curve, label), style)| line(curve, label, style)).collect();
         Lines { x, y, lines, reference }.draw(&mut canvas);
-    } else if let ([curve], "algorithm") = (curves, chart.x_label.as_str()) {
-        draw_bars(&mut canvas, quantity, &bars(curve, palette, doubts));
+    } else if let ([curve], AxisKind::Algorithm) = (curves, chart.x_axis) {
+        draw_bars(&mut canvas, variable, &bars(curve, palette));
     } else {
-        let categories: IndexSet<&str> = points().map(|point| point.x_text.as_str()).collect();
-        let shown: Vec<&str> = categories.iter().copied().take(MOST_CATEGORIES).collect();
+        let all: IndexSet<&str> = points().map(|point| point.x_text.as_str()).collect();
+        let shown: Vec<&str> = all.iter().copied().take(MOST_CATEGORIES).collect();
         let dots: Vec<_> = styled.map(|((curve, label), style)| dots(curve, label, style, &shown)).collect();
         canvas.remark(&chart.x_label);
         draw_dots(&mut canvas, &y, &shown, &dots, reference);
-        if shown.len() < categories.len() {
-            canvas.remark(&format!(
-                "The first {} of {} rows; the CSV has all.",
-                shown.len(),
-                categories.len()
-            ));
+        if shown.len() < all.len() {
+            canvas.remark(&format!("The first {} of {} rows; the CSV has all.", shown.len(), all.len()));
         }
     }
     if curves.len() < chart.curves.len() {
@@ -65,17 +64,15 @@ pub fn of_chart(chart: &Chart, palette: &Palette, doubts: &Doubts) -> Plot {
     if points().all(|point| point.y.mean.is_none()) {
         canvas.remark("No samples.");
     }
-    doubts.remark(&mut canvas, curves.iter().flat_map(|curve| &curve.rows));
+    warnings::remark(&mut canvas, is_partial, points().map(|point| point.row));
     Plot { name: chart.name.clone(), svg: canvas.finish(), data: data(chart) }
 }
 
 fn styles(curves: &[Curve], palette: &Palette) -> Vec<Style> {
     let style = |(index, curve): (usize, &Curve)| {
         let earlier = curves[..index].iter().filter(|other| other.algorithm == curve.algorithm).count();
-        curve
-            .algorithm
-            .as_ref()
-            .map_or(Style::shaded(index, curves.len()), |name| palette.style(name).variant(earlier))
+        let own = curve.algorithm.as_ref().map(|name| palette.style(name).variant(earlier));
+        own.unwrap_or(Style::shaded(index, curves.len()))
     };
     curves.iter().enumerate().map(style).collect()
 }
@@ -87,11 +84,10 @@ fn line<'a>(curve: &Curve, label: &'a str, style: Style) -> Line<'a> {
 }
 
 /// Of a curve whose points are algorithms.
-fn bars(curve: &Curve, palette: &Palette, doubts: &Doubts) -> Vec<Bar> {
-    let bar = |Point { x_text: name, y, .. }: &Point| Bar {
-        label: doubts.label(name, curve.rows.iter().filter(|row| row.algorithm == *name)),
-        style: palette.style(name),
-        value: *y,
+fn bars(curve: &Curve, palette: &Palette) -> Vec<Bar> {
+    let bar = |point: &Point| {
+        let label = warnings::label(&point.x_text, [point.row]);
+        Bar { label, style: palette.style(&point.x_text), value: point.y }
     };
     curve.points.iter().map(bar).collect()
 }
@@ -103,13 +99,12 @@ fn dots<'a>(curve: &Curve, label: &'a str, style: Style, categories: &[&str]) ->
 }
 
 fn data(chart: &Chart) -> Data {
-    let x = if chart.x_is_time { "x_ns" } else { "x" };
+    let x = if chart.x_axis == AxisKind::Time { "x_ns" } else { "x" };
     let [mean, ci95] = estimate_columns(chart.y_is_time);
     let mut data = Data::with_columns(&["curve", &chart.x_label, x, mean, ci95]);
     for curve in &chart.curves {
-        for Point { x_text, x, y } in &curve.points {
-            let [x, mean, ci95] = [*x, y.mean, y.ci95].map(Cell::Number);
-            data.add(&[Cell::Text(&curve.label), Cell::Text(x_text), x, mean, ci95]);
+        for Point { x_text, x, y, .. } in &curve.points {
+            data.add(&[&curve.label, x_text], &[*x, y.mean, y.ci95]);
         }
     }
     data

@@ -1,49 +1,50 @@
 //! How the work of handling messages is spread over the processes.
 
-use super::draw::axis::Quantity;
+use super::data::{Data, Plot};
+use super::draw::axis::Variable;
 use super::draw::canvas::{Anchor, Canvas, FONT, LINE, MARGIN};
 use super::draw::text::fit;
 use super::draw::tree::{TreeLayout, disc};
-use super::scenario::Studio;
-use super::{Cell, Data, Plot};
-use crate::base::time::three_digits;
-use crate::experiment::{Record, Trials};
+use super::plotter::Plotter;
+use crate::analysis::Row;
+use crate::base::three_digits;
 use crate::measure::{Estimate, Ratio, Tally, Units};
+use crate::store::Record;
 
 /// The messages that a process handled for each entry, whoever made it.
-fn per_entry(trials: &Trials, process: usize) -> Estimate {
+fn per_entry(row: &Row, process: usize) -> Estimate {
     let load =
         |tally: &Tally| Ratio(tally.load.get(process).copied().unwrap_or(0) as f64, tally.entries as f64);
-    Units::of_trials(trials.records.iter().map(|record| (record.trial, &record.tally))).ratio(load).estimate()
+    Units::of_trials(row.records.iter().map(|record| (record.trial, &record.tally))).ratio(load).estimate()
 }
 
-fn busiest(trials: &Trials) -> usize {
+fn busiest(row: &Row) -> usize {
     let total = |process: &usize| {
-        trials.records.iter().filter_map(|record| record.tally.load.get(*process)).sum::<u64>()
+        row.records.iter().filter_map(|record| record.tally.load.get(*process)).sum::<u64>()
     };
-    let processes = trials.records.first().map_or(0, |record| record.tally.load.len());
+    let processes = row.records.first().map_or(0, |record| record.tally.load.len());
     (0..processes).rev().max_by_key(total).unwrap_or(0)
 }
 
-pub fn plots(studio: &Studio) -> Vec<Plot> {
-    let peaks: Vec<_> = studio.scene.trials.iter().map(|trials| per_entry(trials, busiest(trials))).collect();
-    let quantity = Quantity { label: "messages handled per entry", is_time: false };
-    let mut plots = vec![studio.bars("Busiest process", quantity, &peaks)];
-    plots.extend(trees(studio).unwrap_or_default());
+pub fn plots(plotter: &Plotter) -> Vec<Plot> {
+    let peaks: Vec<_> = plotter.table.rows.iter().map(|row| per_entry(row, busiest(row))).collect();
+    let variable = Variable { label: "messages handled per entry", is_time: false };
+    let mut plots = vec![plotter.bars("Busiest process", variable, &peaks)];
+    plots.extend(trees(plotter).unwrap_or_default());
     plots
 }
 
 struct Load<'a> {
-    trials: &'a Trials<'a>,
+    row: &'a Row<'a>,
     by_process: Vec<Estimate>,
     total: f64,
 }
 
 impl<'a> Load<'a> {
-    fn of(trials: &'a Trials, n: usize) -> Option<Self> {
-        let by_process: Vec<_> = (0..n).map(|process| per_entry(trials, process)).collect();
+    fn of(row: &'a Row<'a>, n: usize) -> Option<Self> {
+        let by_process: Vec<_> = (0..n).map(|process| per_entry(row, process)).collect();
         let total = by_process.iter().map(|load| load.mean).sum::<Option<f64>>()?;
-        Some(Self { trials, by_process, total })
+        Some(Self { row, by_process, total })
     }
 
     fn share(&self, per_entry: f64) -> f64 {
@@ -59,9 +60,9 @@ impl<'a> Load<'a> {
         if self.total == 0.0 {
             return canvas.remark("No message was sent.");
         }
-        let process = busiest(self.trials);
-        let name = fit(&self.trials.records[0].names.process(process), FONT, 110.0);
-        let peak = per_entry(self.trials, process).mean.unwrap_or(0.0);
+        let process = busiest(self.row);
+        let name = fit(&self.row.records[0].names.process(process), FONT, 110.0);
+        let peak = per_entry(self.row, process).mean.unwrap_or(0.0);
         let radius = |per_entry| scale * self.share(per_entry).sqrt();
         let widest = radius(peak).max(4.0);
         for (what, load) in
@@ -77,17 +78,16 @@ impl<'a> Load<'a> {
     }
 }
 
-fn trees(studio: &Studio) -> Option<Vec<Plot>> {
-    let mut records = studio.scene.trials.iter().flat_map(|trials| &trials.records);
+fn trees(plotter: &Plotter) -> Option<Vec<Plot>> {
+    let mut records = plotter.table.rows.iter().flat_map(|row| row.records);
     let Record { tree, names, .. } = records.find(|record| !record.tree.is_empty())?;
     let layout = TreeLayout::of(tree)?;
-    let loads: Vec<Load> =
-        studio.scene.trials.iter().filter_map(|trials| Load::of(trials, tree.len())).collect();
+    let loads: Vec<Load> = plotter.table.rows.iter().filter_map(|row| Load::of(row, tree.len())).collect();
     let scale = loads.iter().map(|load| layout.largest_scale(&load.shares())).fold(f64::MAX, f64::min);
     let plot = |load: &Load| {
-        let row = load.trials.row;
-        let colour = studio.palette.colour(&row.algorithm);
-        let mut canvas = studio.canvas_of("Messages handled", row);
+        let row = load.row;
+        let colour = plotter.palette.colour(&row.summary.algorithm);
+        let mut canvas = plotter.canvas_of("Messages handled", row);
         let radii: Vec<f64> = load.shares().into_iter().map(|share| scale * share.sqrt()).collect();
         layout.draw(&mut canvas, &radii, colour, |process| names.process(process));
         load.draw_key(&mut canvas, scale, colour);
@@ -95,14 +95,9 @@ fn trees(studio: &Studio) -> Option<Vec<Plot>> {
         for (process, (parent, load)) in tree.iter().zip(&load.by_process).enumerate() {
             let (name, parent) =
                 (names.process(process), parent.map(|parent| names.process(parent)).unwrap_or_default());
-            data.add(&[
-                Cell::Text(&name),
-                Cell::Text(&parent),
-                Cell::Number(load.mean),
-                Cell::Number(load.ci95),
-            ]);
+            data.add(&[&name, &parent], &[load.mean, load.ci95]);
         }
-        studio.finish_of("load", row, canvas, data)
+        plotter.finish_of("load", row, canvas, data)
     };
     Some(loads.iter().map(plot).collect())
 }

@@ -3,37 +3,23 @@
 use std::collections::BTreeSet;
 
 use super::draw::style::Style;
+use crate::algorithms::Catalog;
 
-/// These look the same in every report. The papers' six have the colours that differ most.
-const FIXED: [&str; 13] = [
-    "optimal",
-    "ra2",
-    "gamma",
-    "ra1",
-    "beta",
-    "alpha",
-    "central",
-    "ra2-star",
-    "concierge",
-    "ricart-agrawala",
-    "raymond",
-    "adaptive",
-    "dynamic",
-];
+/// In the order of their styles: the built-in ones, which look the same in every report, and then
+/// the others alphabetically.
+pub struct Palette(Vec<String>);
 
-pub struct Palette<'a> {
-    /// The algorithms that are not fixed, in alphabetical order.
-    others: BTreeSet<&'a str>,
-}
-
-impl<'a> Palette<'a> {
-    pub fn of(algorithms: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { others: algorithms.into_iter().filter(|name| !FIXED.contains(name)).collect() }
+impl Palette {
+    pub fn of<'a>(algorithms: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut built_in = Catalog::built_in().algorithms().to_vec();
+        built_in.sort_by_key(|algorithm| algorithm.style);
+        let mut others = BTreeSet::from_iter(algorithms);
+        others.retain(|name| built_in.iter().all(|it| it.name != *name));
+        Self(built_in.into_iter().map(|it| it.name).chain(others.into_iter().map(String::from)).collect())
     }
 
     pub(super) fn style(&self, algorithm: &str) -> Style {
-        let earlier = FIXED.iter().chain(&self.others).take_while(|name| **name != algorithm);
-        Style::numbered(earlier.count())
+        Style::numbered(self.0.iter().take_while(|name| *name != algorithm).count())
     }
 
     pub fn colour(&self, algorithm: &str) -> &'static str {
@@ -52,7 +38,13 @@ mod tests {
 
     #[test]
     fn algorithms_differ_in_colour_and_also_without_it() {
-        let names: Vec<&str> = FIXED.into_iter().chain(["ra2:3", "mine", "yours", "ra2:2"]).collect();
+        let catalog = Catalog::built_in();
+        let names: Vec<&str> = catalog
+            .algorithms()
+            .iter()
+            .map(|it| it.name())
+            .chain(["ra2:3", "mine", "yours", "ra2:2"])
+            .collect();
         let palette = Palette::of(names.iter().copied());
         let styles = || names.iter().map(|name| palette.style(name));
         assert_eq!(styles().map(|style| style.colour).collect::<BTreeSet<_>>().len(), names.len());

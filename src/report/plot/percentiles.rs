@@ -1,11 +1,11 @@
 //! HdrHistogram's percentile curves: each further nine gets as much room as the one before.
 
-use super::draw::axis::{Axis, Quantity};
+use super::data::{Data, Plot};
+use super::draw::axis::{Axis, Variable};
 use super::draw::lines::{Line, Lines};
-use super::scenario::Studio;
-use super::{Cell, Data, Plot};
-use crate::experiment::Record;
+use super::plotter::Plotter;
 use crate::measure::{Estimate, Samples};
+use crate::store::Record;
 
 const STEPS_PER_NINE: f64 = 12.0;
 
@@ -20,10 +20,8 @@ fn curve(trials: &[&Samples]) -> Vec<(f64, Estimate)> {
         return Vec::new();
     };
     let steps = 0..=((histogram.len() as f64).log10() * STEPS_PER_NINE) as u32;
-    let time = |nines| Estimate {
-        mean: Some(histogram.value_at_quantile(quantile(nines)).min(max) as f64),
-        ci95: None,
-    };
+    let value = |nines| histogram.value_at_quantile(quantile(nines)).min(max) as f64;
+    let time = |nines| Estimate { mean: Some(value(nines)), ci95: None };
     steps.map(|step| f64::from(step) / STEPS_PER_NINE).map(|nines| (nines, time(nines))).collect()
 }
 
@@ -38,35 +36,33 @@ fn percentile_axis(most_nines: f64) -> Axis {
     Axis::with_ticks("percentile", 0.0, end, ticks)
 }
 
-pub fn plot(studio: &Studio, title: &str, samples: impl Fn(&Record) -> Option<&Samples>) -> Plot {
+pub fn plot(plotter: &Plotter, title: &str, samples: impl Fn(&Record) -> Option<&Samples>) -> Plot {
     let mut data = Data::with_columns(&["algorithm", "percentile", "value_ns"]);
     let (mut lines, mut unsampled) = (Vec::new(), Vec::new());
-    for (trials, label) in studio.scene.trials.iter().zip(&studio.labels) {
-        let algorithm = &trials.row.algorithm;
-        let points = curve(&trials.records.iter().filter_map(|record| samples(record)).collect::<Vec<_>>());
+    for (row, label) in plotter.table.rows.iter().zip(&plotter.labels) {
+        let algorithm = &row.summary.algorithm;
+        let points = curve(&row.records.iter().filter_map(&samples).collect::<Vec<_>>());
         for (nines, time) in &points {
             let percentile = (quantile(*nines) * 1e12).round() / 1e10;
-            data.add(&[Cell::Text(algorithm), Cell::Number(Some(percentile)), Cell::Number(time.mean)]);
+            data.add(&[algorithm], &[Some(percentile), time.mean]);
         }
         match points.is_empty() {
             true => unsampled.push(algorithm.as_str()),
-            false => lines.push(Line { label, style: studio.palette.style(algorithm), points }),
+            false => lines.push(Line { label, style: plotter.palette.style(algorithm), points }),
         }
     }
     // The few shortest times would stretch a logarithmic axis over many empty decades.
     let upper_halves = lines.iter().flat_map(|line| &line.points[line.points.len().min(4) - 1..]);
     let label = title.to_lowercase();
-    let y = Axis::of_estimates(
-        Quantity { label: &label, is_time: true },
-        upper_halves.clone().map(|point| point.1),
-    );
+    let times = upper_halves.clone().map(|point| point.1);
+    let y = Axis::of_estimates(Variable { label: &label, is_time: true }, times);
     let x = percentile_axis(upper_halves.map(|point| point.0).fold(0.0, f64::max));
-    let mut canvas = studio.canvas(&format!("{title} by percentile"));
+    let mut canvas = plotter.canvas(&format!("{title} by percentile"));
     Lines { x, y, lines, reference: None }.draw(&mut canvas);
     if !unsampled.is_empty() {
         canvas.remark(&format!("No samples: {}.", unsampled.join(", ")));
     }
-    studio.finish(&format!("{label} percentiles"), canvas, data)
+    plotter.finish(&format!("{label} percentiles"), canvas, data)
 }
 
 #[cfg(test)]

@@ -3,47 +3,41 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::scenario::MEASURES;
-use crate::experiment::{Chart, Curve, Point};
-use crate::measure::{Estimate, Measure};
-use crate::report::scene::Scene;
+use crate::analysis::{AxisKind, Chart, Curve, Point, Table};
+use crate::measure::Measure;
 
 /// Only the first so many settings of the other options are drawn.
 const MOST_SETS: usize = 2;
 
-fn are_shapes(set: &[&Scene]) -> bool {
-    let topologies: IndexSet<&String> = set.iter().map(|scene| &scene.summaries[0].topology).collect();
+fn are_shapes(set: &[&Table]) -> bool {
+    let topologies: IndexSet<&String> = set.iter().map(|table| &table.first().topology).collect();
     set.len() > 1 && topologies.len() == set.len()
 }
 
 /// The charts of scenarios that differ in their topology, and how many such sets are left out.
-pub fn shape_charts(scenes: &[Scene]) -> (Vec<Chart>, usize) {
-    let mut sets: IndexMap<_, Vec<&Scene>> = IndexMap::new();
-    scenes.iter().for_each(|scene| sets.entry(&scene.differences).or_default().push(scene));
-    let all: Vec<&Scene> = scenes.iter().collect();
+pub fn shape_charts<'a>(tables: &'a [Table]) -> (Vec<Chart<'a>>, usize) {
+    let mut sets: IndexMap<_, Vec<&Table>> = IndexMap::new();
+    tables.iter().for_each(|table| sets.entry(&table.differences).or_default().push(table));
+    let all: Vec<&Table> = tables.iter().collect();
     // Files of edges bring their own sizes and delays, which the rows' names then tell.
     if are_shapes(&all) {
-        return (MEASURES.map(|measure| chart(&all, measure, "", |scene| scene.label())).into(), 0);
+        return (MEASURES.map(|measure| chart(&all, measure, "", |table| table.label())).into(), 0);
     }
     sets.retain(|_, set| are_shapes(set));
-    let topology = |scene: &Scene| scene.summaries[0].topology.clone();
-    let charts = |set: &Vec<&Scene>| MEASURES.map(|measure| chart(set, measure, &set[0].suffix(), topology));
+    let topology = |table: &Table| table.first().topology.clone();
+    let charts =
+        |set: &Vec<&'a Table>| MEASURES.map(|measure| chart(set, measure, &set[0].suffix(), topology));
     (sets.values().take(MOST_SETS).flat_map(charts).collect(), sets.len().saturating_sub(MOST_SETS))
 }
 
-fn chart(set: &[&Scene], measure: Measure, suffix: &str, row_name: fn(&Scene) -> String) -> Chart {
+fn chart<'a>(set: &[&'a Table], measure: Measure, suffix: &str, row_name: fn(&Table) -> String) -> Chart<'a> {
     let mut curves: IndexMap<&String, Curve> = IndexMap::new();
-    for scene in set {
-        for summary in scene.summaries {
-            let curve = curves.entry(&summary.algorithm).or_insert_with_key(|name| Curve {
-                label: name.to_string(),
-                algorithm: Some(name.to_string()),
-                points: Vec::new(),
-                rows: Vec::new(),
-            });
-            // The trials that a faulty algorithm survived would flatter it.
-            let y = if summary.violations == 0 { summary.estimate(measure) } else { Estimate::default() };
-            curve.points.push(Point { x_text: row_name(scene), x: None, y });
-            curve.rows.push(summary.row.clone());
+    for table in set {
+        for row in &table.rows {
+            let name = &row.summary.algorithm;
+            let empty = || Curve { label: name.clone(), algorithm: Some(name.clone()), points: Vec::new() };
+            let (x_text, y) = (row_name(table), row.jackknife(measure).estimate());
+            curves.entry(name).or_insert_with(empty).points.push(Point { x_text, x: None, y, table, row });
         }
     }
     Chart {
@@ -51,7 +45,7 @@ fn chart(set: &[&Scene], measure: Measure, suffix: &str, row_name: fn(&Scene) ->
         title: format!("{} by tree shape", measure.title()),
         name: format!("shapes {}{suffix}", measure.title().to_lowercase()),
         x_label: "topology".into(),
-        x_is_time: false,
+        x_axis: AxisKind::Topology,
         y_label: measure.label().into(),
         y_is_time: measure.is_time(),
         is_ratio: false,

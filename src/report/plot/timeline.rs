@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::draw::axis::{Area, Axis, Quantity};
+use super::data::{Data, Plot};
+use super::draw::axis::{Area, Axis, Variable};
 use super::draw::canvas::{Anchor, Canvas, FONT, Key, LINE, MARGIN, WIDTH, rectangle};
 use super::draw::text::{fit, widest};
-use super::scenario::Studio;
-use super::{Cell, Data, Plot};
-use crate::base::time::{Nanos, rounded};
-use crate::experiment::{Names, Record};
+use super::plotter::Plotter;
+use crate::analysis::Row;
+use crate::base::{Nanos, rounded};
 use crate::measure::Passage;
+use crate::model::Names;
 use crate::protocol::{Group, ProcessId};
+use crate::store::Record;
 
 /// Paul Tol's bright colours, which are not those of the algorithms.
 const GROUP_COLOURS: [&str; 7] =
@@ -22,6 +24,7 @@ const MOST_IDLE_ROWS: usize = 50;
 
 /// The part of a record's passages that is drawn.
 struct Stretch<'a> {
+    row: &'a Row<'a>,
     record: &'a Record,
     passages: &'a [Passage],
     start: Nanos,
@@ -31,15 +34,16 @@ struct Stretch<'a> {
 
 impl<'a> Stretch<'a> {
     /// Those who entered during a warm-up are not on record, so it starts with a new round.
-    fn of(record: &'a Record) -> Option<Self> {
+    fn of(row: &'a Row<'a>) -> Option<Self> {
+        let record = row.records.first()?;
         let all = &record.tally.timeline[..];
         let first = all.first()?;
-        let new_round = match record.window.is_some() || record.row.scenario.warmup.is_some() {
+        let new_round = match record.window.is_some() || record.key.scenario.warmup.is_some() {
             true => all.iter().take(ENTRIES / 2).position(|passage| passage.group != first.group),
             false => Some(0),
         };
         let passages = &all[new_round.unwrap_or(0)..];
-        Some(Self { record, passages, start: passages[0].enter_ns, is_whole: new_round.is_some() })
+        Some(Self { row, record, passages, start: passages[0].enter_ns, is_whole: new_round.is_some() })
     }
 }
 
@@ -50,9 +54,8 @@ fn common_length(timelines: &[&[Passage]]) -> Nanos {
     full.filter(|length| *length > 0).min().or(whole.max()).unwrap_or(0).max(1)
 }
 
-pub fn plots(studio: &Studio) -> Vec<Plot> {
-    let records = studio.scene.trials.iter().flat_map(|trials| trials.records.iter().copied());
-    let mut stretches: Vec<Stretch> = records.filter_map(Stretch::of).collect();
+pub fn plots(plotter: &Plotter) -> Vec<Plot> {
+    let mut stretches: Vec<Stretch> = plotter.table.rows.iter().filter_map(Stretch::of).collect();
     let length = common_length(&stretches.iter().map(|stretch| stretch.passages).collect::<Vec<_>>());
     for Stretch { passages, start, .. } in &mut stretches {
         *passages =
@@ -60,18 +63,18 @@ pub fn plots(studio: &Studio) -> Vec<Plot> {
     }
     let groups = stretches.iter().flat_map(|stretch| stretch.passages).map(|passage| passage.group);
     let groups = Vec::from_iter(groups.collect::<BTreeSet<_>>());
-    stretches.iter().map(|stretch| plot(studio, stretch, length, &groups)).collect()
+    stretches.iter().map(|stretch| plot(plotter, stretch, length, &groups)).collect()
 }
 
-fn plot(studio: &Studio, stretch: &Stretch, length: Nanos, groups: &[Group]) -> Plot {
-    let Stretch { record, passages, start, is_whole } = *stretch;
+fn plot(plotter: &Plotter, stretch: &Stretch, length: Nanos, groups: &[Group]) -> Plot {
+    let Stretch { row, record, passages, start, is_whole } = *stretch;
     let names = &record.names;
-    let processes: Vec<ProcessId> = match record.row.scenario.n {
+    let processes: Vec<ProcessId> = match record.key.scenario.n() {
         n if n <= MOST_IDLE_ROWS => (0..n).collect(),
         _ => Vec::from_iter(passages.iter().map(|passage| passage.process).collect::<BTreeSet<_>>()),
     };
-    let axis = Axis::ruler(Quantity { label: "time", is_time: true }, length as f64);
-    let mut canvas = studio.canvas_of("Who was inside", &record.row);
+    let axis = Axis::ruler(Variable { label: "time", is_time: true }, length as f64);
+    let mut canvas = plotter.canvas_of("Who was inside", row);
     let (area, row_height) = draw_rows(&mut canvas, &processes, names, axis.overhang());
     let extent = |from: Nanos, to: Nanos| {
         let [left, right] = [from, to].map(|time| area.x(&axis, time.saturating_sub(start) as f64));
@@ -92,17 +95,15 @@ fn plot(studio: &Studio, stretch: &Stretch, length: Nanos, groups: &[Group]) -> 
             let row = processes.partition_point(|process| *process < passage.process) as f64;
             rectangle(left, area.top + (row + 0.1) * row_height, width, 0.8 * row_height)
         };
-        canvas.fill(
-            passages.iter().filter(|passage| sharing.contains(&passage.group)).map(bar).collect(),
-            colour,
-        );
+        let bars = passages.iter().filter(|passage| sharing.contains(&passage.group)).map(bar);
+        canvas.fill(bars.collect(), colour);
         legend.push((Key::Patch(colour), group_names(&sharing, names)));
     }
     canvas.legend(&legend.iter().map(|(key, names)| (*key, names.as_str())).collect::<Vec<_>>());
     let caveat = if is_whole { "" } else { " Those who entered earlier are not shown." };
     let since = rounded(start as f64);
     canvas.remark(&format!("Entries shown: {}, from {since} into the trial.{caveat}", passages.len()));
-    studio.finish_of("timeline", &record.row, canvas, data(passages, names))
+    plotter.finish_of("timeline", row, canvas, data(passages, names))
 }
 
 /// Names as many rows as have room. Returns their area and the height of one.
@@ -113,12 +114,10 @@ fn draw_rows(canvas: &mut Canvas, processes: &[ProcessId], names: &Names, overha
     let named = processes.iter().enumerate().step_by((LINE / row_height).ceil() as usize);
     let named: Vec<_> =
         named.map(|(row, process)| (row, fit(&names.process(*process), FONT, 90.0))).collect();
-    let area = Area {
-        left: MARGIN + LINE + widest(named.iter().map(|(_, name)| name), FONT) + 8.0,
-        right: WIDTH - MARGIN - overhang,
-        top: canvas.top + 2.0,
-        bottom: canvas.top + 2.0 + (rows * row_height + 6.0).max(50.0),
-    };
+    let (left, top) =
+        (MARGIN + LINE + widest(named.iter().map(|(_, name)| name), FONT) + 8.0, canvas.top + 2.0);
+    let bottom = top + (rows * row_height + 6.0).max(50.0);
+    let area = Area { left, right: WIDTH - MARGIN - overhang, top, bottom };
     canvas.upright_text(MARGIN + LINE / 2.0 - 2.0, area.top.midpoint(area.bottom), "process");
     for (row, name) in named {
         canvas.text(area.left - 5.0, area.top + (row as f64 + 0.5) * row_height, Anchor::End, &name);
@@ -138,7 +137,7 @@ fn data(passages: &[Passage], names: &Names) -> Data {
         let (process, group) = (names.process(passage.process), names.group(passage.group));
         let [request, enter, exit] =
             [passage.request_ns, passage.enter_ns, passage.exit_ns].map(|time| time.to_string());
-        data.add(&[&process, &group, &request, &enter, &exit].map(|text| Cell::Text(text)));
+        data.add(&[&process, &group, &request, &enter, &exit].map(String::as_str), &[]);
     }
     data
 }

@@ -10,7 +10,7 @@ fn ra2<const K: u32>(mistake: Mistake<Ra2>) -> Suspect {
 
 #[test]
 fn without_a_mistake_nothing_is_caught() {
-    let suspect = ra2::<3>(|process, event, out| event.reach(process, out));
+    let suspect = ra2::<3>(|process, event, out| event.dispatch(process, out));
     assert_eq!((suspect.searched(), suspect.scheduled()), (None, None));
 }
 
@@ -18,7 +18,7 @@ fn without_a_mistake_nothing_is_caught() {
 #[test]
 fn dropping_the_stale_acknowledgment_test_lets_two_groups_in() {
     let suspect = ra2::<1>(|process, event, out| {
-        event.reach(process, out);
+        event.dispatch(process, out);
         process.acks.iter_mut().filter(|ack| **ack != NO_ACK).for_each(|ack| *ack = i32::MAX);
     });
     assert_eq!(suspect.searched(), Some(Property::Safety));
@@ -29,7 +29,7 @@ fn dropping_the_stale_acknowledgment_test_lets_two_groups_in() {
 #[test]
 fn a_successors_own_priority_in_start_deadlocks() {
     let suspect = ra2::<3>(|process, event, out| {
-        event.reach(process, out);
+        event.dispatch(process, out);
         for (_, message) in &mut out.sends {
             if let (Message::Start { captain, .. }, Some(own)) = (message, process.own) {
                 *captain = own.priority;
@@ -44,7 +44,7 @@ fn a_successors_own_priority_in_start_deadlocks() {
 #[test]
 fn forgetting_an_acknowledged_request_deadlocks() {
     let suspect = ra2::<1>(|process, event, out| {
-        event.reach(process, out);
+        event.dispatch(process, out);
         for (to, _) in out.sends.iter().filter(|(_, message)| matches!(message, Message::Ack { .. })) {
             process.kept[*to] = None;
         }
@@ -60,7 +60,7 @@ fn successors_that_capture_without_limit_starve_another_group() {
         if let Event::Message(_, Message::Start { generation, .. }) = &mut event {
             *generation = 1;
         }
-        event.reach(process, out);
+        event.dispatch(process, out);
     });
     assert_eq!(suspect.searched(), None);
     assert_eq!(suspect.scheduled(), Some(Property::NoStarvation));
@@ -69,6 +69,6 @@ fn successors_that_capture_without_limit_starve_another_group() {
 /// The last generation cannot capture, just as RA2's successors cannot.
 #[test]
 fn a_claim_that_ra2_3_has_concurrent_occupancy_is_refuted() {
-    let suspect = ra2::<3>(|process, event, out| event.reach(process, out)).claims_concurrent_occupancy();
+    let suspect = ra2::<3>(|process, event, out| event.dispatch(process, out)).claims_concurrent_occupancy();
     assert_eq!(suspect.scheduled(), Some(Property::ConcurrentOccupancy));
 }

@@ -10,12 +10,12 @@ const TICK: f64 = 4.0;
 
 /// What an axis measures. Times are given in nanoseconds.
 #[derive(Clone, Copy)]
-pub struct Quantity<'a> {
+pub struct Variable<'a> {
     pub label: &'a str,
     pub is_time: bool,
 }
 
-impl Quantity<'_> {
+impl Variable<'_> {
     /// The label with its unit, and what that unit is worth.
     fn in_unit(self, highest: f64, is_log: bool) -> (String, f64) {
         let units = [("s", 1e9), ("ms", 1e6), ("µs", 1e3)];
@@ -67,34 +67,30 @@ impl Axis {
     }
 
     /// From zero to the first tick at or above `highest`.
-    pub fn linear(quantity: Quantity, highest: f64) -> Self {
-        Self::between(quantity, 0.0, if highest > 0.0 { highest } else { 1.0 })
+    pub fn linear(variable: Variable, highest: f64) -> Self {
+        Self::between(variable, 0.0, if highest > 0.0 { highest } else { 1.0 })
     }
 
     /// For ratios whose small departures from 1 matter.
     pub fn around_one(label: &str, estimates: impl Iterator<Item = Estimate>) -> Self {
         let (lowest, highest) =
             range(estimates.filter_map(ends).chain([(0.95, 1.05)]).flat_map(<[f64; 2]>::from));
-        Self::between(Quantity { label, is_time: false }, lowest.max(0.0), highest)
+        Self::between(Variable { label, is_time: false }, lowest.max(0.0), highest)
     }
 
-    fn between(quantity: Quantity, lowest: f64, highest: f64) -> Self {
+    fn between(variable: Variable, lowest: f64, highest: f64) -> Self {
         let power = 10f64.powf(((highest - lowest) / 6.0).log10().floor());
         let mut steps = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power);
         let step = steps.find(|step| (highest - lowest) / step <= 6.0).unwrap_or(10.0 * power);
         let (first, last) = ((lowest / step + 1e-9).floor(), (highest / step - 1e-9).ceil());
-        let (label, unit) = quantity.in_unit(highest, false);
+        let (label, unit) = variable.in_unit(highest, false);
         let values = (first as u32..=last as u32).map(|tick| f64::from(tick) * step);
-        Self::with_ticks(
-            &label,
-            first * step,
-            last * step,
-            values.map(|value| (value, tick_text(value / unit))).collect(),
-        )
+        let ticks = values.map(|value| (value, tick_text(value / unit))).collect();
+        Self::with_ticks(&label, first * step, last * step, ticks)
     }
 
-    fn logarithmic(quantity: Quantity, lowest: f64, highest: f64) -> Self {
-        let (label, unit) = quantity.in_unit(highest, true);
+    fn logarithmic(variable: Variable, lowest: f64, highest: f64) -> Self {
+        let (label, unit) = variable.in_unit(highest, true);
         let powers =
             (lowest.log10().floor() as i32..=highest.log10().ceil() as i32).map(|power| 10f64.powi(power));
         let tidy = powers.clone().flat_map(|power| [power, 2.0 * power, 5.0 * power]);
@@ -107,25 +103,25 @@ impl Axis {
     }
 
     /// Holds all of the estimates. It starts at zero unless that would flatten the small ones.
-    pub fn of_estimates(quantity: Quantity, estimates: impl Iterator<Item = Estimate> + Clone) -> Self {
+    pub fn of_estimates(variable: Variable, estimates: impl Iterator<Item = Estimate> + Clone) -> Self {
         let (lowest, highest) = range(estimates.clone().filter_map(|estimate| estimate.mean));
         let (_, top) = range(estimates.filter_map(|estimate| Some(ends(estimate)?.1)));
         if lowest > 0.0 && highest > LINEAR_SPREAD * lowest {
-            return Self::logarithmic(quantity, lowest / 1.1, top);
+            return Self::logarithmic(variable, lowest / 1.1, top);
         }
-        Self::linear(quantity, top)
+        Self::linear(variable, top)
     }
 
     /// As [`Self::of_estimates`], but closely around values that lie far from zero.
-    pub fn fitted(quantity: Quantity, estimates: impl Iterator<Item = Estimate> + Clone) -> Self {
+    pub fn fitted(variable: Variable, estimates: impl Iterator<Item = Estimate> + Clone) -> Self {
         match range(estimates.clone().filter_map(ends).flat_map(<[f64; 2]>::from)) {
-            (low, high) if (0.5 * high..0.99 * high).contains(&low) => Self::between(quantity, low, high),
-            _ => Self::of_estimates(quantity, estimates),
+            (low, high) if (0.5 * high..0.99 * high).contains(&low) => Self::between(variable, low, high),
+            _ => Self::of_estimates(variable, estimates),
         }
     }
 
     /// For the distinct values, in ascending order, that an option was given.
-    pub fn of_settings(quantity: Quantity, values: &[f64]) -> Self {
+    pub fn of_settings(variable: Variable, values: &[f64]) -> Self {
         let (lowest, highest) = range(values.iter().copied());
         let least_gap = |place: fn(f64) -> f64| {
             let gaps = values.windows(2).map(|pair| place(pair[1]) - place(pair[0]));
@@ -133,11 +129,11 @@ impl Axis {
         };
         let is_log = lowest > 0.0 && highest >= 8.0 * lowest && least_gap(f64::ln) > 1.5 * least_gap(|x| x);
         let mut axis = if is_log {
-            Self::logarithmic(quantity, lowest, highest)
+            Self::logarithmic(variable, lowest, highest)
         } else {
-            Self::linear(quantity, highest)
+            Self::linear(variable, highest)
         };
-        let (_, unit) = quantity.in_unit(highest, is_log);
+        let (_, unit) = variable.in_unit(highest, is_log);
         let own_ticks: Vec<_> = values.iter().map(|value| (*value, tick_text(value / unit))).collect();
         let are_tidy = own_ticks.len() <= 12 && own_ticks.iter().all(|(_, text)| text.len() <= 5);
         if are_tidy {
@@ -155,8 +151,8 @@ impl Axis {
     }
 
     /// From zero to exactly `length`, without a grid.
-    pub fn ruler(quantity: Quantity, length: f64) -> Self {
-        let mut axis = Self { to: length, has_grid: false, ..Self::linear(quantity, length) };
+    pub fn ruler(variable: Variable, length: f64) -> Self {
+        let mut axis = Self { to: length, has_grid: false, ..Self::linear(variable, length) };
         axis.ticks.retain(|(value, _)| *value <= length);
         axis
     }
@@ -267,7 +263,7 @@ impl Area {
 mod tests {
     use super::*;
 
-    const TIME: Quantity = Quantity { label: "wait", is_time: true };
+    const TIME: Variable = Variable { label: "wait", is_time: true };
 
     fn of_means(means: &[f64]) -> Axis {
         Axis::of_estimates(TIME, means.iter().map(|mean| Estimate { mean: Some(*mean), ci95: None }))

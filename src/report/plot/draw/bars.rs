@@ -1,10 +1,10 @@
 //! Values by category, a row each. Rows lie flat so that long names have room.
 
-use super::axis::{Area, Axis, Quantity, ends};
+use super::axis::{Area, Axis, Variable, ends};
 use super::canvas::{Anchor, Canvas, FAINT, FONT, INK, Key, LINE, MARGIN, WIDTH, marker, rectangle, segment};
 use super::style::Style;
 use super::text::{fit, widest, wrap};
-use crate::base::time::{rounded, three_digits};
+use crate::base::{rounded, three_digits};
 use crate::measure::Estimate;
 
 const NAME_ROOM: f64 = 130.0;
@@ -24,20 +24,17 @@ pub struct Bar {
 }
 
 /// A bar's length is its value, so this axis is never logarithmic.
-pub fn draw_bars(canvas: &mut Canvas, quantity: Quantity, bars: &[Bar]) {
+pub fn draw_bars(canvas: &mut Canvas, variable: Variable, bars: &[Bar]) {
     const ROW: f64 = 20.0;
     let axis =
-        Axis::linear(quantity, bars.iter().filter_map(|bar| Some(ends(bar.value)?.1)).fold(0.0, f64::max));
+        Axis::linear(variable, bars.iter().filter_map(|bar| Some(ends(bar.value)?.1)).fold(0.0, f64::max));
     let names: Vec<String> = bars.iter().map(|bar| fit(&bar.label, FONT, NAME_ROOM)).collect();
-    let show = |mean| if quantity.is_time { rounded(mean).replace('u', "µ") } else { three_digits(mean) };
+    let show = |mean| if variable.is_time { rounded(mean).replace('u', "µ") } else { three_digits(mean) };
     let texts: Vec<String> =
         bars.iter().map(|bar| bar.value.mean.map_or("no samples".into(), show)).collect();
-    let area = Area {
-        left: MARGIN + widest(&names, FONT) + GAP,
-        right: WIDTH - MARGIN - (widest(&texts, FONT) + GAP).max(axis.overhang()),
-        top: canvas.top,
-        bottom: canvas.top + ROW * bars.len() as f64 + 4.0,
-    };
+    let left = MARGIN + widest(&names, FONT) + GAP;
+    let right = WIDTH - MARGIN - (widest(&texts, FONT) + GAP).max(axis.overhang());
+    let area = Area { left, right, top: canvas.top, bottom: canvas.top + ROW * bars.len() as f64 + 4.0 };
     axis.draw_below(canvas, area);
     for (row, (bar, name)) in bars.iter().zip(&names).enumerate() {
         let y = area.top + ROW * (row as f64 + 0.5);
@@ -73,12 +70,9 @@ pub fn draw_dots(
     let step = if all.len() > 8 { 6.0 } else { 8.0 };
     let band =
         (step * all.len() as f64).max(LINE * names.iter().map(Vec::len).max().unwrap_or(1) as f64) + 10.0;
-    let area = Area {
-        left: MARGIN + widest(names.iter().flatten(), FONT) + GAP,
-        right: WIDTH - MARGIN - axis.overhang(),
-        top: canvas.top,
-        bottom: canvas.top + band * categories.len() as f64,
-    };
+    let (left, right) =
+        (MARGIN + widest(names.iter().flatten(), FONT) + GAP, WIDTH - MARGIN - axis.overhang());
+    let area = Area { left, right, top: canvas.top, bottom: canvas.top + band * categories.len() as f64 };
     let middle = |row: usize| area.top + band * (row as f64 + 0.5);
     let shade = |row| rectangle(area.left, middle(row) - band / 2.0, area.width(), band);
     canvas.fill((0..categories.len()).step_by(2).map(shade).collect(), "#f4f4f4");
@@ -93,11 +87,8 @@ pub fn draw_dots(
         }
     }
     for (index, dots) in all.iter().enumerate() {
-        let rows = dots
-            .values
-            .iter()
-            .enumerate()
-            .map(|(row, value)| (*value, middle(row) + step * offset(index, all.len())));
+        let shift = step * offset(index, all.len());
+        let rows = dots.values.iter().enumerate().map(|(row, value)| (*value, middle(row) + shift));
         let centres: Vec<_> =
             rows.clone().filter_map(|(value, y)| Some((area.x(axis, value.mean?), y))).collect();
         canvas.stroke(centres.iter().map(|(x, y)| segment((area.left, *y), (*x, *y))).collect(), FAINT, 0.8);

@@ -4,7 +4,8 @@ use svg::node::element::{Path, Rectangle, Text, Title};
 use svg::{Document, Node};
 
 use super::style::Style;
-use super::text::{fit, legible, widest, wrap};
+use super::text::{fit, widest, wrap};
+use crate::base::printable;
 
 /// Shrunk to a paper's column of 85 mm, the text is 7 points high.
 pub const WIDTH: f64 = 420.0;
@@ -66,7 +67,7 @@ pub fn marker(style: Style, centres: impl IntoIterator<Item = (f64, f64)>) -> Pa
 }
 
 fn label(x: f64, middle: f64, anchor: Anchor, text: &str) -> Text {
-    let label = Text::new(legible(text)).set("x", tenths(x)).set("y", tenths(middle + 0.35 * FONT));
+    let label = Text::new(printable(text)).set("x", tenths(x)).set("y", tenths(middle + 0.35 * FONT));
     match anchor {
         Anchor::Start => label,
         Anchor::Middle => label.set("text-anchor", "middle"),
@@ -81,7 +82,7 @@ impl Canvas {
             .set("font-family", "Helvetica, Arial, Liberation Sans, sans-serif")
             .set("font-size", FONT)
             .set("fill", INK)
-            .add(Title::new(legible(title)))
+            .add(Title::new(printable(title)))
             .add(Rectangle::new().set("width", "100%").set("height", "100%").set("fill", "#fff"));
         let mut canvas = Self { document, top: MARGIN };
         for line in wrap(title, TITLE_FONT * BOLD, INNER_WIDTH, 3) {
@@ -118,13 +119,8 @@ impl Canvas {
 
     pub fn stroke(&mut self, path: String, colour: &str, width: f64) {
         if !path.is_empty() {
-            self.add(
-                Path::new()
-                    .set("d", path)
-                    .set("fill", "none")
-                    .set("stroke", colour)
-                    .set("stroke-width", width),
-            );
+            let path = Path::new().set("d", path).set("fill", "none");
+            self.add(path.set("stroke", colour).set("stroke-width", width));
         }
     }
 
@@ -136,11 +132,8 @@ impl Canvas {
 
     pub fn line(&mut self, path: String, style: Style) {
         let path = Path::new().set("d", path).set("fill", "none").set("stroke", style.colour);
-        self.add(
-            path.set("stroke-width", 1.6)
-                .set("stroke-linejoin", "round")
-                .set("stroke-dasharray", style.dashes),
-        );
+        let path = path.set("stroke-width", 1.6).set("stroke-linejoin", "round");
+        self.add(path.set("stroke-dasharray", style.dashes));
     }
 
     /// In as many columns as the longest name allows.
@@ -171,10 +164,7 @@ impl Canvas {
 
     pub fn finish(self) -> String {
         let height = (self.top + MARGIN).ceil();
-        self.document
-            .set("width", WIDTH)
-            .set("height", height)
-            .set("viewBox", (0, 0, WIDTH, height))
-            .to_string()
+        let document = self.document.set("width", WIDTH).set("height", height);
+        document.set("viewBox", (0, 0, WIDTH, height)).to_string()
     }
 }

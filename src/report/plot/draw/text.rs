@@ -1,17 +1,7 @@
 //! Fitting text into a width. An SVG is laid out before any font is known, so widths are upper
 //! estimates for Helvetica and its twins.
 
-use crate::base::error::printable;
-
-/// Spells out what XML forbids, and what would reverse the text around it.
-pub fn legible(text: &str) -> String {
-    let is_unsafe =
-        |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
-    printable(text)
-        .chars()
-        .map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.into() })
-        .collect()
-}
+use crate::base::printable;
 
 fn ems(c: char) -> f64 {
     match c {
@@ -27,7 +17,7 @@ fn ems(c: char) -> f64 {
 }
 
 pub fn width(text: &str, size: f64) -> f64 {
-    legible(text).chars().map(ems).sum::<f64>() * size
+    printable(text).chars().map(ems).sum::<f64>() * size
 }
 
 pub fn widest<T: AsRef<str>>(texts: impl IntoIterator<Item = T>, size: f64) -> f64 {
@@ -36,7 +26,7 @@ pub fn widest<T: AsRef<str>>(texts: impl IntoIterator<Item = T>, size: f64) -> f
 
 /// Cuts out the middle, because long names tend to differ at their ends.
 pub fn fit(text: &str, size: f64, room: f64) -> String {
-    let text = legible(text);
+    let text = printable(text);
     if width(&text, size) <= room {
         return text;
     }
@@ -85,6 +75,6 @@ mod tests {
 
     #[test]
     fn what_xml_forbids_is_spelt_out() {
-        assert_eq!(legible("a\u{1}\u{202e}\u{ffff}é"), r"a\u{1}\u{202e}\u{ffff}é");
+        assert_eq!(printable("a\u{1}\u{202e}\u{ffff}é"), r"a\u{1}\u{202e}\u{ffff}é");
     }
 }

@@ -57,11 +57,8 @@ impl<'a> TreeLayout<'a> {
         let centre = |(column, row): (f64, f64)| {
             (WIDTH / 2.0 + (column - columns / 2.0) * across, border + row * down)
         };
-        Some(Self {
-            parents,
-            centres: places.into_iter().map(centre).collect(),
-            height: rows * down + 2.0 * border + 6.0,
-        })
+        let height = rows * down + 2.0 * border + 6.0;
+        Some(Self { parents, centres: places.into_iter().map(centre).collect(), height })
     }
 
     /// The largest factor from the root of a node's weight to its radius that keeps discs apart.
@@ -94,9 +91,8 @@ impl<'a> TreeLayout<'a> {
             discs().map(|(centre, radius)| around(*centre, *radius, *radius)).collect();
         for ((x, y), (to_x, to_y)) in links {
             let along = (0..=32).map(|step| f64::from(step) / 32.0);
-            taken.extend(
-                along.map(|share| around((x + (to_x - x) * share, y + (to_y - y) * share), 0.5, 0.5)),
-            );
+            let point = |share: f64| (x + (to_x - x) * share, y + (to_y - y) * share);
+            taken.extend(along.map(|share| around(point(share), 0.5, 0.5)));
         }
         let mut nodes: Vec<usize> = (0..centres.len().min(radii.len())).collect();
         nodes.sort_by(|a, b| radii[*b].total_cmp(&radii[*a]));

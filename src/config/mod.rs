@@ -1,0 +1,23 @@
+//! From the options of the command line, a plan or the library to checked scenarios.
+
+mod experiment;
+mod figure;
+mod options;
+mod plan;
+mod scenario;
+mod setup;
+mod shard;
+mod sweep;
+mod topology;
+mod value;
+
+pub use experiment::{Experiment, Task};
+pub use figure::{CONTENTION, Cell, Figure, Manifest, Paper, Plotted};
+pub use options::{Options, SPECS, Spec, program_name};
+pub use plan::Plan;
+pub use scenario::{Length, Scenario};
+pub use setup::Setup;
+pub use shard::Shard;
+pub use sweep::experiment as of_plan;
+pub use topology::Topology;
+pub use value::{Engine, Place};

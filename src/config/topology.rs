@@ -1,0 +1,79 @@
+//! `--topology` and `--n`: a built-in shape or a file of edges, and the names of its processes.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::options::Options;
+use crate::base::{Result, quoted};
+use crate::input::{Edges, Log};
+use crate::model::{Network, Shape, Trace};
+
+pub struct Topology {
+    pub label: String,
+    /// None for a file.
+    pub shape: Option<Shape>,
+    /// A built-in shape has nothing but its network.
+    pub edges: Edges,
+}
+
+impl Topology {
+    /// The items of a comma list. `all` is every tree shape.
+    pub fn list(text: &str, folder: &Path) -> Vec<String> {
+        let expand = |name: &str| match name.trim() {
+            "all" => Shape::TREES.iter().map(Shape::to_string).collect(),
+            name => vec![name.to_owned()],
+        };
+        if folder.join(text).is_file() {
+            vec![text.into()]
+        } else {
+            text.split(',').flat_map(expand).collect()
+        }
+    }
+
+    /// The options name one topology. Paths start from `folder`.
+    pub fn new(options: &Options, folder: &Path, log: Option<&Log>) -> Result<Self> {
+        let name = options.topology();
+        let Some(shape) = Shape::parse(&name) else {
+            if name.is_empty() || !folder.join(&name).exists() {
+                let choices = "binary, star, line, fork, kary:K, random, complete, all, or a file of edges";
+                let cause = format!("there is no shape or file {}; choose {choices}", quoted(&name));
+                return Err(options.error("topology", cause));
+            }
+            let edges = Edges::read(&folder.join(&name), options.delay())?;
+            if options.n.is_some_and(|n| n != edges.network.n()) {
+                return Err(options.refusal("n", &format!("{name} has {} processes", edges.network.n())));
+            }
+            return Ok(Self { label: name, shape: None, edges });
+        };
+        let shape = shape.map_err(|cause| options.error("topology", cause))?;
+        // Numbers in a trace are places in the shape. Other names fill it from the root on.
+        let mut names = log.map(|log| log.processes.clone()).unwrap_or_default();
+        if names.iter().all(|name| name.parse::<usize>().is_ok()) {
+            names.clear();
+        }
+        let n = if names.is_empty() || options.n.is_some() { options.n() } else { names.len() };
+        names.truncate(n);
+        let (network, (content, notes)) =
+            (Network::built_in(shape, n, options.delay(), options.seed()), Default::default());
+        let edges = Edges { network, names, uses_default_delay: true, content, notes };
+        Ok(Self { label: shape.to_string(), shape: Some(shape), edges })
+    }
+
+    /// Gives each request of a log to its process.
+    pub fn deal(&self, log: &Log) -> Result<Trace> {
+        let n = self.edges.network.n();
+        let named: HashMap<&str, usize> = self.edges.names.iter().map(String::as_str).zip(0..).collect();
+        let place = |name: &str| match named.is_empty() {
+            true => name.parse().ok().filter(|place| *place < n),
+            false => named.get(name).copied(),
+        };
+        let advice = match (self.shape, named.is_empty()) {
+            (None, _) => format!("add it to {}, or spell it as there", self.label),
+            (_, true) => format!("its processes are 0 to {}; raise --n, or give a file of edges", n - 1),
+            (_, false) => {
+                format!("the trace names {} processes; raise --n, or leave it out", log.processes.len())
+            }
+        };
+        log.deal(n, place, &advice)
+    }
+}

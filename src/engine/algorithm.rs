@@ -1,0 +1,119 @@
+//! An algorithm as a value: what it says of itself, and the engines built for its protocol.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::check::Transcript;
+use super::fault::OrHalt;
+use super::sim;
+use super::threads::{self, Calibration, Timing};
+use super::trial::{Outcome, Trial};
+use crate::protocol::{AnyProtocol, Protocol, Reach, Site};
+
+/// An algorithm with its parameters, ready for every engine.
+#[derive(Clone)]
+pub struct Algorithm {
+    pub(crate) name: String,
+    pub(crate) reach: Reach,
+    pub(crate) source: String,
+    pub(crate) bounds: String,
+    pub(crate) concurrent_occupancy: bool,
+    pub(crate) known_run: Option<KnownRun>,
+    /// Members of its family that take other paths through its code, and that `check` thus tries too.
+    pub(crate) also_checked: &'static [&'static str],
+    /// Only a built-in one has it: its place among the plots' styles, the same in every report.
+    pub(crate) style: Option<usize>,
+    pub(crate) engines: Arc<dyn Engines>,
+}
+
+/// A run that shows an algorithm to lack concurrent occupancy, where a reader would expect it.
+#[derive(Clone)]
+pub struct KnownRun {
+    pub explanation: &'static str,
+    pub transcript: Transcript,
+}
+
+/// Hides the protocol's type, so that dispatch happens once a trial.
+pub trait Engines: Send + Sync {
+    fn simulate(&self, trial: &Trial) -> OrHalt<Outcome>;
+    fn run_on_threads(&self, trial: &Trial, calibration: &Calibration) -> OrHalt<(Outcome, Timing)>;
+    fn build(&self, site: Site) -> AnyProtocol;
+}
+
+struct Builder<P>(Box<dyn Fn(Site) -> P + Send + Sync>);
+
+impl<P: Protocol> Engines for Builder<P> {
+    fn simulate(&self, trial: &Trial) -> OrHalt<Outcome> {
+        sim::run(trial, &self.0)
+    }
+
+    fn run_on_threads(&self, trial: &Trial, calibration: &Calibration) -> OrHalt<(Outcome, Timing)> {
+        threads::run(trial, &self.0, calibration)
+    }
+
+    fn build(&self, site: Site) -> AnyProtocol {
+        AnyProtocol::new(self.0(site))
+    }
+}
+
+impl Algorithm {
+    /// `name` is what `--algorithm` takes, and `build` makes the process for each site.
+    pub fn new<P: Protocol>(
+        name: &str,
+        reach: Reach,
+        build: impl Fn(Site) -> P + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            reach,
+            source: String::new(),
+            bounds: String::new(),
+            concurrent_occupancy: false,
+            known_run: None,
+            also_checked: &[],
+            style: None,
+            engines: Arc::new(Builder(Box::new(build))),
+        }
+    }
+
+    /// Says where it comes from, for `list`.
+    pub fn source(self, source: &str) -> Self {
+        Self { source: source.into(), ..self }
+    }
+
+    /// Says what it costs, for `list`.
+    pub fn bounds(self, bounds: &str) -> Self {
+        Self { bounds: bounds.into(), ..self }
+    }
+
+    /// Claims that, with one group in play, nobody waits for another to leave. `check` holds it
+    /// to that, as it holds every algorithm to exclusion and to freedom from deadlock.
+    pub fn claims_concurrent_occupancy(self) -> Self {
+        Self { concurrent_occupancy: true, ..self }
+    }
+
+    /// What `--algorithm` takes.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whom it sends to.
+    pub fn reach(&self) -> Reach {
+        self.reach
+    }
+
+    /// One of its processes, to call in a test or to wrap in a protocol of one's own.
+    pub fn build(&self, site: Site) -> AnyProtocol {
+        self.engines.build(site)
+    }
+
+    pub(crate) fn built_in(self, style: usize) -> Self {
+        Self { style: Some(style), ..self }
+    }
+}
+
+impl fmt::Debug for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Algorithm").field(&self.name).finish()
+    }
+}

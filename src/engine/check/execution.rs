@@ -1,0 +1,125 @@
+//! One run of a system, step by step, and how it is told to a reader.
+
+use std::collections::VecDeque;
+
+use serde::Serialize;
+
+use super::system::{Node, Step, System};
+use super::violation::{Property, Violation};
+use crate::base::{printable, shortened};
+use crate::protocol::{AnyValue, Event, Outbox, ProcessId, Role};
+
+const LONGEST_MESSAGE: usize = 200;
+const LONGEST_STATE: usize = 800;
+
+/// A run in which a property does not hold.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Counterexample {
+    /// The property.
+    pub property: Property,
+    /// What is wrong at the end of the run.
+    pub conclusion: String,
+    /// How many steps of a long run come before those in `steps`.
+    pub steps_left_out: u64,
+    /// The steps, a line each.
+    pub steps: Vec<String>,
+    /// The last states of the processes involved, a line each.
+    pub states: Vec<String>,
+}
+
+impl Counterexample {
+    pub(super) fn unrepeatable() -> Self {
+        Self::without_steps("a faulty run went another way when repeated; handlers must depend on nothing but their state and arguments".into())
+    }
+
+    pub(crate) fn without_steps(conclusion: String) -> Self {
+        let (steps, states) = Default::default();
+        Self { property: Property::Safety, conclusion, steps_left_out: 0, steps, states }
+    }
+}
+
+pub struct Execution<'a> {
+    system: &'a System,
+    pub nodes: Vec<Node>,
+    /// The messages on their way, at `from * n + to`.
+    links: Vec<VecDeque<AnyValue>>,
+    in_flight: usize,
+    pub steps_taken: u64,
+    /// Steps are put into words once this many have been taken.
+    untold: u64,
+    told: Vec<String>,
+}
+
+impl<'a> Execution<'a> {
+    pub fn new(system: &'a System, untold: u64) -> Self {
+        let links = vec![VecDeque::new(); system.n() * system.n()];
+        let nodes = system.start.clone();
+        Self { system, nodes, links, in_flight: 0, steps_taken: 0, untold, told: Vec::new() }
+    }
+
+    /// Gives what the handler did; None if the step delivers a message that was never sent.
+    pub fn take(&mut self, step: Step) -> Option<Outbox<AnyValue>> {
+        let (n, process) = (self.system.n(), step.process());
+        let event = match step {
+            Step::Request(_, group) => Event::Request(group),
+            Step::Exit(_) => Event::Exit,
+            Step::Deliver { from, to } => {
+                let message = self.links[from * n + to].pop_front()?;
+                self.in_flight -= 1;
+                Event::Message(from, message)
+            }
+        };
+        let to_tell = (self.steps_taken >= self.untold).then(|| event.clone());
+        let out = self.system.apply(&mut self.nodes[process], event);
+        for (to, message) in &out.sends {
+            self.links[process * n + to].push_back(message.clone());
+        }
+        self.in_flight += out.sends.len();
+        self.told.extend(to_tell.map(|event| printable(&tell(process, &event, &out))));
+        self.steps_taken += 1;
+        Some(out)
+    }
+
+    /// The arrival of some message, if any is on its way.
+    pub fn next_delivery(&self) -> Option<Step> {
+        let (n, link) = (self.system.n(), self.links.iter().position(|link| !link.is_empty())?);
+        Some(Step::Deliver { from: link / n, to: link % n })
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.in_flight == 0
+    }
+
+    pub fn violation(&self) -> Option<Violation> {
+        Violation::in_state(self.nodes.iter(), self.is_quiet())
+    }
+
+    pub fn counterexample(self, violation: Violation) -> Counterexample {
+        let (conclusion, involved) = violation.explain(&self.nodes);
+        let whole = |process: ProcessId| format!("{:?}", self.nodes[process].process.protocol);
+        let state = |process| format!("p{process} is {}", shortened(&whole(process), LONGEST_STATE));
+        Counterexample {
+            property: violation.property(),
+            conclusion: printable(&conclusion),
+            steps_left_out: self.steps_taken - self.told.len() as u64,
+            states: involved.into_iter().map(|process| printable(&state(process))).collect(),
+            steps: self.told,
+        }
+    }
+}
+
+fn tell(process: ProcessId, event: &Event<AnyValue>, out: &Outbox<AnyValue>) -> String {
+    let show = |message: &AnyValue| shortened(&format!("{message:?}"), LONGEST_MESSAGE);
+    let mut clauses = vec![match event {
+        Event::Request(group) => format!("p{process} asks for group {group}"),
+        Event::Exit => format!("p{process} leaves"),
+        Event::Message(from, message) => format!("p{process} receives {} from p{from}", show(message)),
+    }];
+    let entry = |role: &Role| role.map_or("enters".into(), |role| format!("enters as {role}"));
+    clauses.extend(out.entries.iter().map(entry));
+    for copies in out.sends.chunk_by(|(_, one), (_, other)| one == other) {
+        let receivers: Vec<String> = copies.iter().map(|(to, _)| format!("p{to}")).collect();
+        clauses.push(format!("sends {} to {}", show(&copies[0].1), receivers.join(", ")));
+    }
+    clauses.join("; ")
+}

@@ -1,0 +1,43 @@
+//! How a trial begins and ends on any engine.
+
+use super::fault::{FaultKind, Halt, OrHalt, catch_panic};
+use super::philosopher::Philosopher;
+use super::trial::{Outcome, Trial};
+use crate::base::{Nanos, rounded};
+use crate::measure::{Passage, Room, Tally};
+use crate::model::Traffic;
+use crate::protocol::{Protocol, Site};
+
+pub type Build<'a, P> = &'a dyn Fn(Site) -> P;
+
+/// How many waiting processes the evidence of a deadlock shows.
+const WITNESSES: usize = 5;
+
+pub fn begin<'a, P: Protocol>(trial: &'a Trial, build: Build<P>) -> OrHalt<Vec<Philosopher<'a, P>>> {
+    let philosopher = |id| Philosopher::new(trial, id, build(trial.network.site(id, trial.groups())));
+    let fault = |text| Halt::fault(FaultKind::Panic, 0, vec![format!("building a process panicked: {text}")]);
+    catch_panic(|| (0..trial.network.n()).map(philosopher).collect()).map_err(fault)
+}
+
+/// Ends a trial in which no message or timer is left.
+pub fn conclude<P: Protocol>(mut room: Room, all: &mut [Philosopher<P>], now: Nanos) -> OrHalt<Outcome> {
+    let waiting = room.waiting().count();
+    if waiting > 0 {
+        let outcome = format!("{waiting} of {} processes wait", all.len());
+        let mut evidence = vec![format!("no message or timer is outstanding, and {outcome}")];
+        for Passage { process, group, request_ns, .. } in room.waiting().take(WITNESSES) {
+            let since = rounded(request_ns as f64);
+            evidence.push(format!("process {process} has waited for group {group} since {since}"));
+            evidence.push(all[process].describe());
+        }
+        return Err(Halt::fault(FaultKind::Deadlock, now, evidence));
+    }
+    let mut traffic = Traffic::default();
+    for philosopher in all {
+        philosopher.end_part(&mut room, now);
+        philosopher.add_traffic(&mut traffic);
+    }
+    let Traffic { messages, hops, bytes, load } = traffic;
+    let (tally, passages) = room.finish();
+    Ok(Outcome { tally: Tally { messages, hops, bytes, load, ..tally }, passages })
+}

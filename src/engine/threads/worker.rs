@@ -1,0 +1,185 @@
+//! One philosopher's thread: it keeps what is not yet due, and handles each event when it is.
+
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering;
+use std::thread;
+
+use crossbeam_channel::{Receiver, Sender};
+use crossbeam_utils::sync::WaitGroup;
+
+use super::shared::Shared;
+use crate::base::{NEVER, Nanos};
+use crate::engine::fault::{FaultKind, OrHalt, catch_panic};
+use crate::engine::philosopher::{Driver, Philosopher};
+use crate::engine::resource::Common;
+use crate::protocol::{Outbox, ProcessId, Protocol};
+
+/// Lateness goes to the shared histogram in batches, so that a message takes no lock.
+const LATENESS_BATCH: usize = 64;
+/// How often in one turn a thread goes on to what has fallen due during that turn. That is enough
+/// for an entry, an exit and a request, and too little to keep others waiting.
+const FOLLOW_UPS: usize = 3;
+/// How many events' worth is added to the shared count at once.
+const CREDIT_BATCH: u64 = 1 << 16;
+
+pub struct Envelope<M> {
+    due: Nanos,
+    from: ProcessId,
+    message: M,
+}
+
+pub struct Worker<'a, M> {
+    id: ProcessId,
+    shared: &'a Shared,
+    inbox: &'a Receiver<Envelope<M>>,
+    inboxes: &'a [Sender<Envelope<M>>],
+    /// In order of due time, and then of arrival, which keeps each link FIFO.
+    held: VecDeque<Envelope<M>>,
+    timer: Option<Nanos>,
+    /// What this thread has added to the count of outstanding events beyond those it has caused.
+    credit: u64,
+    lateness: Vec<Nanos>,
+}
+
+impl<'a, M> Worker<'a, M> {
+    pub fn new(
+        id: ProcessId,
+        shared: &'a Shared,
+        inbox: &'a Receiver<Envelope<M>>,
+        inboxes: &'a [Sender<Envelope<M>>],
+        pending: Vec<(Nanos, Option<(ProcessId, M)>)>,
+    ) -> Self {
+        let lateness = Vec::with_capacity(LATENESS_BATCH);
+        let mut worker =
+            Self { id, shared, inbox, inboxes, held: VecDeque::new(), timer: None, credit: 1, lateness };
+        for (due, event) in pending {
+            worker.count_new_event();
+            match event {
+                Some((from, message)) => worker.held.push_back(Envelope { due, from, message }),
+                None => worker.timer = Some(due),
+            }
+        }
+        worker
+    }
+
+    pub fn run<P: Protocol<Message = M>>(mut self, philosopher: &mut Philosopher<P>, ready: WaitGroup) {
+        let Shared { threads, alarms, .. } = self.shared;
+        alarms.prepare_thread(self.id);
+        self.prepare_to_wait();
+        drop(ready);
+        while !threads.clock.is_started() {
+            thread::park();
+        }
+        let mut out = Outbox::new();
+        let ran = catch_panic(|| {
+            loop {
+                alarms.wait(self.id, philosopher.in_line_since(), threads);
+                if threads.is_stopped() {
+                    return Ok(());
+                }
+                self.handle_what_is_due(philosopher, &mut out)?;
+                self.prepare_to_wait();
+            }
+        });
+        match ran {
+            Ok(Ok(())) => self.report_lateness(),
+            Ok(Err(halt)) => self.shared.stop(Err(halt)),
+            Err(text) => self.shared.stop(Err(philosopher.fault(
+                FaultKind::Panic,
+                self.now(),
+                format!("panicked: {text}"),
+            ))),
+        }
+    }
+
+    fn handle_what_is_due<P: Protocol<Message = M>>(
+        &mut self,
+        philosopher: &mut Philosopher<P>,
+        out: &mut Outbox<M>,
+    ) -> OrHalt<()> {
+        for envelope in self.inbox.try_iter() {
+            match self.held.back() {
+                Some(last) if last.due > envelope.due => {
+                    self.held.insert(self.held.partition_point(|held| held.due <= envelope.due), envelope);
+                }
+                _ => self.held.push_back(envelope),
+            }
+        }
+        let (mut now, mut follow_ups) = (self.now(), 0);
+        while self.next_due() <= now {
+            let due = self.next_due();
+            let counts = self.shared.window.contains(due);
+            if self.timer == Some(due) {
+                self.timer = None;
+                let overshoot = (counts && philosopher.is_holding()).then(|| self.now() - due);
+                philosopher.on_timer(self, out)?;
+                if let Some(overshoot) = overshoot {
+                    self.shared.errors.lock().hold_overshoot.record(overshoot);
+                }
+            } else if let Some(Envelope { from, message, .. }) = self.held.pop_front() {
+                if counts && from != self.id {
+                    self.lateness.push(self.now() - due);
+                }
+                philosopher.on_message(from, message, self, out)?;
+            }
+            self.credit += 1;
+            if self.next_due() > now && follow_ups < FOLLOW_UPS {
+                (now, follow_ups) = (self.now(), follow_ups + 1);
+            }
+        }
+        Ok(())
+    }
+
+    fn next_due(&self) -> Nanos {
+        self.held.front().map_or(NEVER, |envelope| envelope.due).min(self.timer.unwrap_or(NEVER))
+    }
+
+    fn prepare_to_wait(&mut self) {
+        let Shared { threads, alarms, outstanding, .. } = self.shared;
+        alarms.set(self.id, self.id, self.next_due(), threads);
+        let credit = std::mem::take(&mut self.credit);
+        if credit > 0 && outstanding.fetch_sub(credit, Ordering::AcqRel) == credit {
+            self.shared.stop(Ok(self.now()));
+        }
+        if self.lateness.len() >= LATENESS_BATCH {
+            self.report_lateness();
+        }
+    }
+
+    fn report_lateness(&mut self) {
+        let mut errors = self.shared.errors.lock();
+        self.lateness.drain(..).for_each(|lateness| errors.lateness.record(lateness));
+    }
+
+    /// Must come before the event can be handled, or the count could touch 0 too soon.
+    fn count_new_event(&mut self) {
+        if self.credit == 0 {
+            self.shared.outstanding.fetch_add(CREDIT_BATCH, Ordering::AcqRel);
+            self.credit = CREDIT_BATCH;
+        }
+        self.credit -= 1;
+    }
+}
+
+impl<M> Driver<M> for Worker<'_, M> {
+    fn now(&self) -> Nanos {
+        self.shared.threads.clock.now()
+    }
+
+    fn with_common<T>(&mut self, act: impl FnOnce(&mut Common, Nanos) -> T) -> T {
+        let mut common = self.shared.common.lock();
+        act(&mut common, self.now())
+    }
+
+    fn post(&mut self, from: ProcessId, to: ProcessId, due: Nanos, message: M) {
+        self.count_new_event();
+        let sent = self.inboxes[to].send(Envelope { due, from, message });
+        assert!(sent.is_ok(), "inboxes outlive the threads");
+        self.shared.alarms.set(from, to, due, &self.shared.threads);
+    }
+
+    fn set_timer(&mut self, _: ProcessId, due: Nanos) {
+        self.count_new_event();
+        self.timer = Some(due);
+    }
+}

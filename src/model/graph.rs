@@ -1,0 +1,138 @@
+//! Links with their delay laws, and shortest paths by mean delay.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::base::Law;
+use crate::protocol::ProcessId;
+
+#[derive(Debug)]
+pub struct Graph {
+    /// Each process's links, in ascending order of neighbour.
+    links: Vec<Vec<Link>>,
+    /// Apart from the links, so that a search reads little memory.
+    laws: Vec<Law>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    neighbour: u32,
+    law: u32,
+    mean_delay: u64,
+}
+
+/// Mean delay, and then hops: so the path of fewer hops wins a tie, also when all delays are 0.
+type Distance = (u64, u32);
+
+/// The shortest paths from one process.
+pub struct Paths {
+    pub previous: Vec<Option<ProcessId>>,
+    /// The processes that can be reached, nearest first.
+    pub order: Vec<ProcessId>,
+    distances: Vec<Distance>,
+}
+
+impl Graph {
+    pub fn new(n: usize, undirected: impl IntoIterator<Item = (ProcessId, ProcessId, Law)>) -> Self {
+        let (mut links, mut laws) = (vec![Vec::new(); n], Vec::new());
+        for (a, b, law) in undirected {
+            let (place, mean_delay) = (laws.len() as u32, law.mean() as u64);
+            let link_to = |neighbour| Link { neighbour: neighbour as u32, law: place, mean_delay };
+            links[a].push(link_to(b));
+            links[b].push(link_to(a));
+            laws.push(law);
+        }
+        for list in &mut links {
+            list.sort_by_key(|link| link.neighbour);
+        }
+        Self { links, laws }
+    }
+
+    pub fn n(&self) -> usize {
+        self.links.len()
+    }
+
+    /// The answer holds for a connected graph.
+    pub fn is_tree(&self) -> bool {
+        self.laws.len() == self.n() - 1
+    }
+
+    pub fn law(&self, from: ProcessId, to: ProcessId) -> Option<&Law> {
+        let links = &self.links[from];
+        let index = links.binary_search_by_key(&to, |link| link.neighbour as ProcessId).ok()?;
+        Some(&self.laws[links[index].law as usize])
+    }
+
+    /// The law of every link.
+    pub fn laws(&self) -> impl Iterator<Item = &Law> {
+        self.laws.iter()
+    }
+
+    pub fn common_law(&self) -> Option<Law> {
+        let first = self.laws().next()?;
+        self.laws().all(|law| law == first).then_some(*first)
+    }
+
+    pub fn paths_from(&self, source: ProcessId) -> Paths {
+        let mut paths = Paths {
+            previous: vec![None; self.n()],
+            order: Vec::with_capacity(self.n()),
+            distances: vec![(u64::MAX, u32::MAX); self.n()],
+        };
+        paths.distances[source] = (0, 0);
+        let mut frontier = BinaryHeap::from([Reverse((paths.distances[source], source))]);
+        while let Some(Reverse(((delay, hops), process))) = frontier.pop() {
+            if (delay, hops) > paths.distances[process] {
+                continue;
+            }
+            paths.order.push(process);
+            for link in &self.links[process] {
+                let (neighbour, distance) =
+                    (link.neighbour as ProcessId, (delay.saturating_add(link.mean_delay), hops + 1));
+                if distance < paths.distances[neighbour] {
+                    paths.distances[neighbour] = distance;
+                    paths.previous[neighbour] = Some(process);
+                    frontier.push(Reverse((distance, neighbour)));
+                }
+            }
+        }
+        paths
+    }
+
+    /// The process whose farthest peer is nearest; the lowest of several.
+    pub fn centre(&self) -> ProcessId {
+        let farthest = |paths: &Paths| paths.order[paths.order.len() - 1];
+        let eccentricities: Vec<Distance> = if self.is_tree() {
+            // In a tree, the farthest from anywhere is an end of a longest path.
+            let one_end = self.paths_from(farthest(&self.paths_from(0)));
+            let other_end = self.paths_from(farthest(&one_end));
+            one_end.distances.into_iter().zip(other_end.distances).map(|(a, b)| a.max(b)).collect()
+        } else {
+            let paths = (0..self.n()).map(|source| self.paths_from(source));
+            paths.map(|paths| paths.distances[farthest(&paths)]).collect()
+        };
+        (0..self.n()).min_by_key(|process| eccentricities[*process]).expect("a graph has a process")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn graph(n: usize, links: &[(usize, usize, u64)]) -> Graph {
+        Graph::new(n, links.iter().map(|&(a, b, delay)| (a, b, Law::constant(delay))))
+    }
+
+    #[test]
+    fn the_centre_goes_by_delay_and_then_by_hops() {
+        assert_eq!(graph(5, &[(0, 1, 0), (1, 2, 0), (2, 3, 0), (3, 4, 0)]).centre(), 2);
+        assert_eq!(graph(5, &[(0, 1, 1), (1, 2, 1), (2, 3, 1), (3, 4, 9)]).centre(), 3);
+        assert_eq!(graph(3, &[(0, 1, 1), (1, 2, 1), (0, 2, 5)]).centre(), 1);
+    }
+
+    #[test]
+    fn a_path_goes_round_a_slow_link() {
+        let paths = graph(4, &[(0, 1, 9), (0, 2, 1), (2, 1, 1), (1, 3, 1)]).paths_from(0);
+        assert_eq!(paths.previous, [None, Some(2), Some(0), Some(1)]);
+    }
+}

@@ -1,0 +1,294 @@
+//! `check`: which systems each algorithm is searched on, its known run, and its random schedules.
+
+mod outcome;
+mod systems;
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
+
+use super::options::Progress;
+use crate::algorithms::Catalog;
+use crate::base::{Cancel, Result};
+use crate::config::{Options, program_name};
+use crate::engine::check::{Cap, Counterexample, Instance, Property, Searched, System, schedule, search};
+use crate::engine::{Algorithm, KnownRun};
+pub use outcome::{Checked, Examination, Finding, Method, Scope, Verdict};
+use systems::{Size, Systems};
+
+const DEFAULT_SIZE: Size = Size { n: 3, groups: 2, requests: 1 };
+const SMALL_SIZES: [Size; 2] = [Size { n: 2, groups: 2, requests: 2 }, DEFAULT_SIZE];
+/// Each is searched by default if no small system has more states than this. That foretells, with
+/// room to spare, that the search will end within seconds.
+const LARGER_SIZES: [(Size, usize); 3] = [
+    (Size { groups: 3, ..DEFAULT_SIZE }, 200_000),
+    (Size { requests: 2, ..DEFAULT_SIZE }, 25_000),
+    (Size { n: 4, ..DEFAULT_SIZE }, 5_000),
+];
+
+/// A search that hits the default cap takes over a gigabyte, so their number does not grow with the cores.
+const SEARCHES_AT_ONCE: usize = 2;
+
+const STEPS_SHOWN: u64 = 30;
+/// All of the known run of `ra2-star`, and of `ra2:K` for small K.
+const KNOWN_STEPS_SHOWN: u64 = 60;
+const STEPS_REPLAYED: u64 = 10_000;
+
+/// A search of small systems for faults, and random schedules of larger ones: `gme-bench check`.
+///
+/// ```
+/// use gme_bench::{Catalog, Check, Options};
+///
+/// let options = Options::new().with("algorithm", "gamma")?.with("n", 3)?;
+/// assert!(Check::new(&options, &Catalog::built_in())?.schedules(20).run().passed());
+/// # Ok::<(), gme_bench::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Check {
+    options: Options,
+    algorithms: Vec<Algorithm>,
+    systems: Systems,
+    /// None if there is no search.
+    most_states: Option<usize>,
+    schedules: std::ops::Range<u32>,
+    steps_shown: u64,
+}
+
+impl Check {
+    pub(crate) const OPTIONS: [&str; 6] = ["algorithm", "topology", "n", "groups", "requests", "seed"];
+    pub(crate) const DEFAULT_MOST_STATES: usize = 5_000_000;
+    pub(crate) const DEFAULT_SCHEDULES: u32 = 1_000;
+
+    /// Takes the options `algorithm`, `topology`, `n`, `groups`, `requests` and `seed`.
+    pub fn new(options: &Options, catalog: &Catalog) -> Result<Self> {
+        if let Some((name, _)) =
+            options.checked()?.values().iter().find(|(name, _)| !Self::OPTIONS.contains(name))
+        {
+            return Err(options.refusal(name, "a check tries every timing and every choice of groups"));
+        }
+        let algorithms = match options.algorithm.as_deref() {
+            Some(list) if !catalog.means_all(list) => catalog.select(Some(list)),
+            _ => every_algorithm(catalog),
+        }
+        .map_err(|cause| options.error("algorithm", cause))?;
+        Ok(Self {
+            options: options.clone(),
+            algorithms,
+            systems: Systems::new(options)?,
+            most_states: Some(Self::DEFAULT_MOST_STATES),
+            schedules: 0..Self::DEFAULT_SCHEDULES,
+            steps_shown: STEPS_SHOWN,
+        })
+    }
+
+    /// Leaves a search incomplete once it has met this many states.
+    pub fn max_states(self, states: usize) -> Self {
+        Self { most_states: Some(states), ..self }
+    }
+
+    /// Runs random schedules alone.
+    pub fn no_search(self) -> Self {
+        Self { most_states: None, ..self }
+    }
+
+    /// Runs this many random schedules for each algorithm.
+    pub fn schedules(self, count: u32) -> Self {
+        Self { schedules: 0..count, ..self }
+    }
+
+    /// Runs nothing but one random schedule, and tells more of its steps.
+    pub fn replay(self, number: u32) -> Self {
+        Self { schedules: number..number + 1, steps_shown: STEPS_REPLAYED, ..self.no_search() }
+    }
+
+    /// What was made of the network files.
+    pub fn notes(&self) -> &[String] {
+        &self.systems.notes
+    }
+
+    /// Examines every algorithm.
+    pub fn run(&self) -> Checked {
+        self.run_with(&Cancel::default(), &|_| {})
+    }
+
+    /// The same, but it can be cancelled. `watch` hears how many algorithms are finished.
+    pub fn run_with(&self, cancel: &Cancel, watch: &(dyn Fn(Progress) + Sync)) -> Checked {
+        let (finished, total) = (AtomicU32::new(0), self.algorithms.len());
+        watch(Progress::Trials { finished: 0, total });
+        let searchers = ThreadPoolBuilder::new().num_threads(SEARCHES_AT_ONCE).build();
+        let searchers = searchers.expect("two threads can be started");
+        let examine = |algorithm: &Algorithm| {
+            let examiner = Examiner { check: self, cancel, algorithm };
+            let search = |most| searchers.install(|| examiner.searches(most));
+            let mut examinations = self.most_states.map(search).unwrap_or_default();
+            if let Some(known) = algorithm.known_run.as_ref().filter(|_| self.most_states.is_some()) {
+                examinations.iter_mut().for_each(|search| search.confine(Property::ConcurrentOccupancy));
+                examinations.push(examiner.known_run(known));
+            }
+            examinations.extend((!self.schedules.is_empty()).then(|| examiner.schedules()));
+            watch(Progress::Trials { finished: finished.fetch_add(1, Relaxed) as usize + 1, total });
+            examinations
+        };
+        let examinations = self.algorithms.par_iter().with_max_len(1).flat_map_iter(examine).collect();
+        Checked { seed: self.systems.seed, examinations }
+    }
+}
+
+fn every_algorithm(catalog: &Catalog) -> Result<Vec<Algorithm>, String> {
+    catalog.refuse_unlistable_names()?;
+    let is_new = |member: &Algorithm| catalog.algorithms().iter().all(|other| other.name != member.name);
+    let members = |algorithm: &Algorithm| {
+        algorithm.also_checked.iter().flat_map(|name| catalog.find(name)).filter(is_new)
+    };
+    Ok(catalog.algorithms().iter().flat_map(|it| std::iter::once(it.clone()).chain(members(it))).collect())
+}
+
+/// A check of one algorithm.
+struct Examiner<'a> {
+    check: &'a Check,
+    cancel: &'a Cancel,
+    algorithm: &'a Algorithm,
+}
+
+impl Examiner<'_> {
+    fn system(&self, instance: &Instance) -> Result<System, Counterexample> {
+        let algorithm = self.algorithm;
+        System::new(|site| algorithm.build(site), algorithm.reach, instance)
+            .map_err(Counterexample::without_steps)
+    }
+
+    fn searches(&self, most_states: usize) -> Vec<Examination> {
+        if let Some(size) = self.check.systems.given_size(DEFAULT_SIZE) {
+            return self.search_sizes(&[size], most_states);
+        }
+        let mut done = self.search_sizes(&SMALL_SIZES, most_states);
+        let is_within = |limit: usize| {
+            let is_small =
+                |done: &Examination| matches!(done.method, Method::Search { states, .. } if states <= limit);
+            done.iter().all(|done| is_small(done) && done.cap.is_none())
+        };
+        let larger: Vec<Size> =
+            LARGER_SIZES.iter().filter(|(_, limit)| is_within(*limit)).map(|(size, _)| *size).collect();
+        done.extend(self.search_sizes(&larger, most_states));
+        done
+    }
+
+    fn search_sizes(&self, sizes: &[Size], most_states: usize) -> Vec<Examination> {
+        let mut distinct: Vec<(Scope, Instance)> = Vec::new();
+        for (scope, instance) in sizes.iter().flat_map(|size| self.check.systems.to_search(*size)) {
+            let is_alike = |earlier| matches!([earlier, &instance].map(|it| self.system(it)), [Ok(a), Ok(b)] if a.is_like(&b));
+            match distinct.iter().position(|(_, earlier)| is_alike(earlier)) {
+                Some(earlier) => distinct[earlier].0.topologies.extend(scope.topologies),
+                None => distinct.push((scope, instance)),
+            }
+        }
+        let search = |(scope, instance)| self.search(scope, &instance, most_states);
+        distinct.into_par_iter().with_max_len(1).map(search).collect()
+    }
+
+    fn search(&self, scope: Scope, instance: &Instance, most_states: usize) -> Examination {
+        let Searched { states, counterexamples, cap } = match self.system(instance) {
+            Ok(system) => search(&system, most_states, self.cancel),
+            Err(panic) => Searched { states: 0, counterexamples: vec![panic], cap: Some(Cap::Fault) },
+        };
+        let Scope { topologies, n, groups, requests } = &scope;
+        let values = [topologies[0].clone(), n.to_string(), groups.to_string(), requests.to_string()];
+        let size = Vec::from_iter(["topology", "n", "groups", "requests"].into_iter().zip(values));
+        let mut replay = format!("{} --schedules 0", self.command(&size));
+        if most_states > Check::DEFAULT_MOST_STATES {
+            replay += &format!(" --max-states {most_states}");
+        }
+        let findings =
+            counterexamples.into_iter().map(|found| self.finding(&scope, instance, found, &replay)).collect();
+        let tested = [Property::Safety, Property::NoDeadlock, Property::ConcurrentOccupancy];
+        Examination::new(&self.algorithm.name, Method::Search { scope, states }, &tested, cap, findings)
+    }
+
+    fn known_run(&self, known: &KnownRun) -> Examination {
+        let (scope, instance) = self.check.systems.to_replay(&known.transcript);
+        let replay = format!("{} --schedules 0", self.command(&[]));
+        let (cap, findings) = match self
+            .system(&instance)
+            .map_or_else(Ok, |it| known.transcript.replay(&it, KNOWN_STEPS_SHOWN))
+        {
+            Ok(found) => {
+                let is_another = found.property != Property::ConcurrentOccupancy;
+                (is_another.then_some(Cap::Fault), vec![self.finding(&scope, &instance, found, &replay)])
+            }
+            Err(cap) => (Some(cap), Vec::new()),
+        };
+        let tested = [Property::ConcurrentOccupancy];
+        Examination::new(&self.algorithm.name, Method::KnownRun { scope }, &tested, cap, findings)
+    }
+
+    /// Ends at the first fault, which is the same whatever the number of workers.
+    fn schedules(&self) -> Examination {
+        let numbers = self.check.schedules.clone();
+        let (first_faulty, passed) = (AtomicU32::new(u32::MAX), AtomicU32::new(0));
+        let run = |number| {
+            let called_off = || self.cancel.is_cancelled() || first_faulty.load(Relaxed) < number;
+            let finding = self.schedule(number, &called_off);
+            match finding {
+                Some(_) => first_faulty.fetch_min(number, Relaxed),
+                None if called_off() => return Some((number, None)),
+                None => passed.fetch_add(1, Relaxed),
+            };
+            finding.map(|finding| (number, Some(finding)))
+        };
+        let (schedules, cap, findings) = match numbers.clone().into_par_iter().find_map_first(run) {
+            Some((number, Some(finding))) => (number + 1 - numbers.start, Some(Cap::Fault), vec![finding]),
+            Some((_, None)) => (passed.into_inner(), Some(Cap::Interrupted), Vec::new()),
+            None => (passed.into_inner(), None, Vec::new()),
+        };
+        let tested: Vec<_> = Property::ALL.into_iter().filter(|property| self.claims(*property)).collect();
+        Examination::new(&self.algorithm.name, Method::Schedules { schedules }, &tested, cap, findings)
+    }
+
+    fn schedule(&self, number: u32, called_off: &dyn Fn() -> bool) -> Option<Finding> {
+        let (scope, instance, stream) = self.check.systems.drawn(number);
+        let (occupancy, shown) = (self.algorithm.concurrent_occupancy, self.check.steps_shown);
+        let run = |system| schedule(&system, stream, occupancy, shown, called_off);
+        let found = self.system(&instance).map_or_else(Some, run)?;
+        let replay =
+            format!("{} --replay {number}", self.command(&[("seed", self.check.systems.seed.to_string())]));
+        Some(self.finding(&scope, &instance, found, &replay))
+    }
+
+    fn claims(&self, property: Property) -> bool {
+        property != Property::ConcurrentOccupancy || self.algorithm.concurrent_occupancy
+    }
+
+    fn finding(&self, scope: &Scope, at: &Instance, counterexample: Counterexample, replay: &str) -> Finding {
+        let claimed = self.claims(counterexample.property);
+        let parents = (0..scope.n).map(|process| at.network.tree().parent(process)).collect();
+        let known = self.algorithm.known_run.as_ref().filter(|_| !claimed).map(|known| known.explanation);
+        Finding { scope: scope.clone(), parents, counterexample, claimed, known, replay: replay.into() }
+    }
+
+    /// The command of this check, for this algorithm alone and with some options set.
+    fn command(&self, changes: &[(&str, String)]) -> String {
+        let changes =
+            changes.iter().map(|(name, value)| (*name, value)).chain([("algorithm", &self.algorithm.name)]);
+        let set = |options: Options, (name, value)| options.with(name, value).expect("these options exist");
+        format!("{} check{}", program_name(), changes.fold(self.check.options.clone(), set).arguments())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_known_run_that_has_gone_stale_never_passes() {
+        let catalog = Catalog::built_in();
+        let known_run = catalog.find("ra2:2").unwrap().known_run;
+        // In the one a step cannot be taken, and in the other the run ends well.
+        for name in ["ra2:1", "ra2:3"] {
+            let changed = Algorithm { known_run: known_run.clone(), ..catalog.find(name).unwrap() };
+            let options = Options::new().with("algorithm", name).unwrap().with("n", 1).unwrap();
+            let checked = Check::new(&options, &catalog.clone().with(changed)).unwrap().schedules(0).run();
+            assert_eq!((checked.examinations[1].cap, checked.passed()), (Some(Cap::Stale), false), "{name}");
+        }
+    }
+}

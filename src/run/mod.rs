@@ -1,0 +1,15 @@
+//! The one runner of comparisons and sweeps, and the checks.
+
+pub mod check;
+mod job;
+mod log;
+mod options;
+mod pilots;
+mod resume;
+mod runner;
+mod timed;
+mod window;
+
+pub use options::{Progress, RunOptions};
+pub use runner::run;
+pub use timed::ThisMachine;

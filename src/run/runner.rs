@@ -1,0 +1,86 @@
+//! Runs the trials that an experiment still lacks.
+
+use std::num::NonZeroUsize;
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::job::{Job, jobs};
+use super::log::{Ending, TrialLog};
+use super::options::RunOptions;
+use super::resume::starting_point;
+use super::timed::{self, Batch, Host};
+use crate::base::{Result, Seed};
+use crate::config::{Engine, Experiment, Options, Scenario};
+use crate::engine::{Algorithm, Keep, Trial};
+use crate::model::RunLength;
+use crate::store::{Dataset, Due, FORMAT_VERSION, Folder, Header, Machine, PASSAGES};
+
+/// An error means that nothing was run. A fault ends its own trial only, or on threads its row.
+pub fn run(experiment: &Experiment, options: &RunOptions, host: &dyn Host) -> Result<Ending> {
+    let mut header = Header {
+        format_version: FORMAT_VERSION,
+        version: env!("CARGO_PKG_VERSION").into(),
+        machine: Machine::this(),
+        command: experiment.command.clone(),
+        baseline: None,
+        partial: true,
+        failures: Vec::new(),
+        tasks: experiment.tasks.values().cloned().collect(),
+        builds: experiment.algorithms.values().map(|it| (it.name.clone(), build(it))).collect(),
+        sweep: experiment.sweep.clone(),
+    };
+    if let Some(sweep) = &mut header.sweep {
+        sweep.shards = NonZeroUsize::new(options.shard.count).filter(|count| count.get() > 1);
+    }
+    let folder = options.out.as_deref().map(Folder::open).transpose()?;
+    folder.iter().try_for_each(|folder| folder.refuse_others(options.passages.then_some(PASSAGES)))?;
+    let earlier = match &folder {
+        Some(folder) => starting_point(header.clone(), folder, options)?,
+        None => Dataset::new(header.clone(), []),
+    };
+    let mut batches: Vec<Batch> = Vec::new();
+    for due in earlier.due(&header.machine, options.shard).chunk_by(|a, b| a.0.task == b.0.task) {
+        let named =
+            |(due, _): &(Due, _)| Due { algorithm: &experiment.algorithms[due.algorithm].name, ..*due };
+        batches.push(Batch { due: due.iter().map(named).collect(), waiting: due[0].1 });
+    }
+    // Shuffled, so that the pace so far tells the time left, and a machine's drift bends no curve.
+    batches.sort_by_key(|batch| xxh3_64(&batch.due[0].task.to_le_bytes()));
+    let log = TrialLog::new(options, earlier, batches.iter().map(|batch| batch.due.len()).sum(), folder);
+    let (simulated, timed): (Vec<_>, Vec<_>) =
+        batches.into_iter().partition(|batch| experiment.tasks[batch.due[0].task].engine == Engine::Sim);
+    let attempt = |batch: &Batch| log.attempt(|| simulate(experiment, &batch.due, &log));
+    simulated.par_iter().with_max_len(1).for_each(attempt);
+    log.attempt(|| timed::run(experiment, &timed, &log, host));
+    Ok(log.finish())
+}
+
+fn simulate(experiment: &Experiment, due: &[Due], log: &TrialLog) -> Result<()> {
+    let scenario = experiment.scenario(due[0].task)?;
+    let run = |job: &Job| log.keep(job.entry(&scenario, None, job.run(&scenario, None, job.keep())?));
+    let attempt = |job| log.attempt(|| run(job).map(|()| log.count(1)));
+    jobs(experiment, &scenario, due, log.options)?.par_iter().with_max_len(1).for_each(attempt);
+    Ok(())
+}
+
+/// A user's algorithm may have changed whenever the program has. A built-in one is the same in any
+/// program of one version, unless a small trial shows it to have been edited.
+fn build(algorithm: &Algorithm) -> String {
+    static PROGRAM: LazyLock<u64> =
+        LazyLock::new(|| xxh3_64(&std::env::current_exe().and_then(std::fs::read).unwrap_or_default()));
+    if algorithm.style.is_none() {
+        return format!("{:016x}", *PROGRAM);
+    }
+    let mut options = Options::new();
+    (options.n, options.groups) = (Some(9), Some(3));
+    let Scenario { network, workload, .. } =
+        &Scenario::new(&options, "".as_ref(), &Default::default()).expect("it is valid");
+    let (length, keep, seed) = (RunLength::Requests(40), Keep::SumsInParts(1), Seed { seed: 1, trial: 0 });
+    let (reach, cancel) = (algorithm.reach, &Default::default());
+    let trial = Trial { network, workload, length, reach, seed, keep, cancel };
+    let tally = algorithm.engines.simulate(&trial).ok().map(|outcome| outcome.tally);
+    let sums = tally.map(|tally| (tally.span_ns, tally.rounds, tally.messages, tally.bytes, tally.wait.sum));
+    format!("{:016x}", xxh3_64(format!("{sums:?}").as_bytes()))
+}
