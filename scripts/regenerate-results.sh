@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-readonly MOST_BYTES=3000000
+readonly MOST_BYTES=4000000
 
 part=${1:-}
 case $part in
@@ -22,42 +22,40 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 run=$scratch/run
 kept=$scratch/kept
-mkdir -p "$kept/plots"
+mkdir "$kept"
 
 "$program" "${arguments[@]}" --format markdown --out "$run" >"$scratch/tables.md"
 
-# results.json, with every trial's histograms, is too large to keep.
-if [ "$part" = reproduction ]; then
-    title="The papers reproduced"
-    contents="[report.html](report.html) shows the figures, and plots/ has each as SVG, with its data as CSV."
-    cp "$run/report.html" "$kept"
-    cp "$run"/plots/* "$kept/plots"
-    sed -n '/^## The claims of/,$p' "$scratch/tables.md" >"$scratch/shown.md"
-elif [[ $part = own-algorithms* ]]; then
-    title="This project's own algorithms: $part"
-    contents="results.csv has the main measures, and plots/ throughput and messages. docs/own-algorithms.md sums them up."
-    columns='^(algorithm|topology|n|groups|choice|think|hold|delay|bytes_per_message|wait_ns(_p99|_max)?'
-    columns+='|(throughput_per_s|messages_per_entry)(_ci95)?|fidelity_throughput)$'
-    # Quoted cells may hold commas, and none of them is kept.
-    sed 's/"[^"]*"//g' "$run/results.csv" | awk -F, -v columns="$columns" '
-        NR == 1 { for (i = 1; i <= NF; i++) if ($i ~ columns) kept[++count] = i }
-        { for (i = 1; i <= count; i++) printf "%s%s", $kept[i], (i < count ? "," : "\n") }' >"$kept/results.csv"
-    if [ "$part" = own-algorithms ]; then
-        cp "$run"/plots/*-throughput-over-*.svg "$run"/plots/dynamic-*-messages*.svg "$kept/plots"
-    else
-        contents="results.csv has the main measures. docs/own-algorithms.md sums them up."
-        rmdir "$kept/plots"
-    fi
-    cp "$scratch/tables.md" "$scratch/shown.md"
-else
-    title="The papers' algorithms on threads, on every tree shape"
-    contents="results.csv has every measure, hdr/ the percentile tables, and plots/ the shapes side by side."
-    mkdir "$kept/hdr"
-    cp "$run/results.csv" "$kept"
-    cp "$run"/hdr/*.hgrm "$kept/hdr"
-    cp "$run"/plots/shapes-* "$run"/plots/*-percentiles-binary.* "$kept/plots"
-    cp "$scratch/tables.md" "$scratch/shown.md"
-fi
+# results.json, with every trial's histograms, is too large to keep. So is every column of a long sweep.
+columns='^(algorithm|topology|n|groups|choice|think|hold|delay|bytes_per_message|wait_ns(_p99|_max)?'
+columns+='|(throughput_per_s|messages_per_entry|round_size|forum_switches)(_ci95)?|fidelity_throughput)$'
+# Quoted cells may hold commas, and none of them is kept.
+sed 's/"[^"]*"//g' "$run/results.csv" | awk -F, -v columns="$columns" '
+    NR == 1 { for (i = 1; i <= NF; i++) if ($i ~ columns) kept[++count] = i }
+    { for (i = 1; i <= count; i++) printf "%s%s", $kept[i], (i < count ? "," : "\n") }' >"$kept/results.csv"
+# The page holds its plots, so their files and the links to them are left out.
+perl -0pe 's#<figcaption>.*?</figcaption>|<details>\s*<summary>Left out to keep.*?</details>##gs' \
+    "$run/report.html" >"$kept/report.html"
+cp "$scratch/tables.md" "$scratch/shown.md"
+contents="[report.html](report.html) shows the plots, and [results.csv](results.csv) has the main measures."
+
+case $part in
+    reproduction)
+        title="The papers reproduced"
+        cp "$run/plots/joung-fig-7-throughput-over-ricart-agrawala-choice-random-ra2.svg" "$kept/joung-fig-7.svg"
+        sed -n '/^## The claims of/,$p' "$scratch/tables.md" >"$scratch/shown.md"
+        ;;
+    threads)
+        title="The papers' algorithms on threads, on every tree shape"
+        contents="${contents/the main measures/every measure} [hdr/](hdr/) has the histograms of the default run, on the binary tree."
+        cp "$run/results.csv" "$kept"
+        mkdir "$kept/hdr"
+        for file in "$run"/hdr/binary-*; do
+            cp "$file" "$kept/hdr/${file##*/binary-}"
+        done
+        ;;
+    *) title="This project's own algorithms: $part" ;;
+esac
 
 machine=$(head -c 1000 "$run/results.json" |
     sed -E 's/^[^}]*"cpu":"([^"]*)","cores":([0-9]+),"system":"([^"]*)".*/\1, \2 cores, \3/')

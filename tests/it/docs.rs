@@ -45,13 +45,21 @@ fn the_commands_of_each_page_succeed_in_order() {
     assert!(commands_run >= 15);
 }
 
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+}
+
 #[test]
 fn links_between_files_are_whole() {
-    for page in pages() {
+    let results = files_in(&Path::new(ROOT).join("results"));
+    assert!(results.len() <= 60);
+    for page in pages().into_iter().chain(results) {
         let text = fs::read_to_string(&page).unwrap();
-        for target in text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+        let links = ["](", "href=\""].into_iter().flat_map(|start| text.split(start).skip(1));
+        for target in links.filter_map(|rest| rest.split([')', '#', '"']).next()) {
             assert!(
-                target.contains("://") || page.with_file_name(target).exists(),
+                target.contains(':') || page.with_file_name(target).exists(),
                 "{page:?} links to {target}"
             );
         }
