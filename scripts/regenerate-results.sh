@@ -3,15 +3,15 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-readonly MOST_BYTES=4000000
+readonly MOST_BYTES=4500000
 
 part=${1:-}
 case $part in
     reproduction) arguments=(reproduce) ;;
     threads) arguments=(--topology all --baseline gamma) ;;
-    own-algorithms | own-algorithms-unseen | own-algorithms-threads) arguments=(sweep "plans/$part.toml") ;;
+    own-algorithms | own-algorithms-unseen | own-algorithms-threads | busy-processes) arguments=(sweep "plans/$part.toml") ;;
     *)
-        echo "usage: $0 reproduction|threads|own-algorithms[-unseen|-threads]" >&2
+        echo "usage: $0 reproduction|threads|own-algorithms[-unseen|-threads]|busy-processes" >&2
         exit 2
         ;;
 esac
@@ -27,7 +27,7 @@ mkdir "$kept"
 "$program" "${arguments[@]}" --format markdown --out "$run" >"$scratch/tables.md"
 
 # results.json, with every trial's histograms, is too large to keep. So is every column of a long sweep.
-columns='^(algorithm|topology|n|groups|choice|think|hold|delay|bytes_per_message|wait_ns(_p99|_max)?'
+columns='^(algorithm|topology|n|groups|choice|think|hold|delay|handling|bandwidth|utilization|bytes_per_message|wait_ns(_p99|_max)?'
 columns+='|(throughput_per_s|messages_per_entry|round_size|forum_switches)(_ci95)?|fidelity_throughput)$'
 # Quoted cells may hold commas, and none of them is kept.
 sed 's/"[^"]*"//g' "$run/results.csv" | awk -F, -v columns="$columns" '
@@ -53,6 +53,9 @@ case $part in
         for file in "$run"/hdr/binary-*; do
             cp "$file" "$kept/hdr/${file##*/binary-}"
         done
+        ;;
+    busy-processes)
+        title="When messages take time: fixed against moving roots, and RA2's vectors"
         ;;
     *) title="This project's own algorithms: $part" ;;
 esac

@@ -48,7 +48,7 @@ pub use library::{Comparison, Results, Sweep, Unfinished};
 pub use measure::{Distribution, Estimate, Measure};
 pub use papers::Claim;
 pub use protocol::{AnyProtocol, AnyValue, BrokenRule, Event, Phase, Process};
-pub use protocol::{Group, Outbox, ProcessId, Protocol, Reach, Role, Site, Tree};
+pub use protocol::{Group, Outbox, ProcessId, Protocol, Reach, Role, Site, Timer, Tree};
 pub use report::Format;
 pub use run::check::{Check, Checked, Examination, Finding, Method, Scope, Verdict};
 pub use run::{Progress, RunOptions};

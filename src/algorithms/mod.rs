@@ -15,3 +15,5 @@ mod raymond;
 mod tree;
 
 pub use catalog::Catalog;
+/// What `--clients auto` is sized by.
+pub use coordinator::central::algorithm as reference;

@@ -2,6 +2,7 @@
 
 use super::summary::{Mark, Summary};
 use crate::base::{Nanos, exact, rounded, three_digits, time};
+use crate::config::Clients;
 use crate::measure::{Estimate, LEAST_GROWTH, Overload};
 use crate::model::Span;
 use crate::store::{Cause, Evidence, Record};
@@ -11,19 +12,26 @@ const THROUGHPUT_TOLERANCE: [f64; 2] = [0.03, 0.15];
 const TIME_TOLERANCE: [f64; 2] = [0.05, 0.25];
 /// With fewer samples, an interval is wide whatever the machine does.
 const FEWEST_SAMPLES: u64 = 200;
+/// The share of the slots, or of a process's time, at which they are the limit.
+const FULL: f64 = 0.9;
 const BUSY_MACHINE: f64 = 0.1;
 
 pub fn of(summary: &Summary, records: &[Record]) -> Vec<Mark> {
     let overload = overload(summary, records);
     // No window is long enough for waits that grow without end.
     let short_window = short_window(summary, records).filter(|_| overload.is_none());
+    let clients = too_few_clients(summary).filter(|_| overload.is_none());
     let of_run = [("overload", overload), ("short-window", short_window), ("unserved", unserved(summary))];
-    let all = of_run.into_iter().chain([("disturbed", disturbed(records)), ("fidelity", untrue(summary))]);
+    let all = of_run
+        .into_iter()
+        .chain([("clients", clients)])
+        .chain([("disturbed", disturbed(records)), ("fidelity", untrue(summary))]);
     all.filter_map(|(kind, message)| Some(Mark { kind, message: message? })).collect()
 }
 
 fn overload(summary: &Summary, records: &[Record]) -> Option<String> {
-    let (first, consequence) = (records.first()?, "so waits grow with the length of the run; lower the load");
+    let (first, advice) = (records.first()?, overload_advice(summary));
+    let consequence = format!("so waits grow with the length of the run; {advice}");
     if let Some(Evidence::Overloaded { growth_per_s }) = first.evidence {
         let growth = three_digits(growth_per_s);
         return Some(format!("overloaded: the backlog grows by {growth} requests/s, {consequence}"));
@@ -32,7 +40,7 @@ fn overload(summary: &Summary, records: &[Record]) -> Option<String> {
     if let Some(Overload { from_ns, to_ns, growth }) = stretches.max_by_key(|stretch| stretch.growth) {
         let [from, to] = [from_ns, to_ns].map(|time| rounded(time as f64));
         return Some(format!(
-            "overloaded from {from} to {to} after the trace's first request: the backlog grows by {growth} requests, so waits grow with the length of that stretch; lower the load"
+            "overloaded from {from} to {to} after the trace's first request: the backlog grows by {growth} requests, so waits grow with the length of that stretch; {advice}"
         ));
     }
     // A trace may also end well behind, without one stretch to blame.
@@ -42,6 +50,36 @@ fn overload(summary: &Summary, records: &[Record]) -> Option<String> {
         let [offered, achieved] = [offered, achieved].map(three_digits);
         format!("overloaded: {offered} requests/s are offered and {achieved}/s achieved, {consequence}")
     })
+}
+
+/// In any overload the backlog waits for clients, so they may be to blame only if nothing else is full.
+fn overload_advice(summary: &Summary) -> String {
+    let (holding, scenario) = (summary.concurrency.mean.unwrap_or(0.0), &summary.scenario);
+    match summary.percent_without_client() {
+        _ if scenario.slots.is_some_and(|slots| holding > FULL * slots as f64) => {
+            "the slots are full: raise --slots, or lower the load".into()
+        }
+        _ if summary.utilization.mean > Some(FULL) => {
+            format!(
+                "process {} is busy with messages: lower the load",
+                summary.busiest_process.as_deref().unwrap_or_default()
+            )
+        }
+        Some(percent) if !matches!(scenario.clients, Some(Clients::Auto)) => format!(
+            "{percent}% of the wait is for a free client, so if sites can ask for more at once, raise --clients; if that does not help, the algorithm is at its limit"
+        ),
+        _ => "lower the load".into(),
+    }
+}
+
+/// A number of clients that the user gave is part of the system, and gets only a note.
+fn too_few_clients(summary: &Summary) -> Option<String> {
+    let percent = summary
+        .percent_without_client()
+        .filter(|_| matches!(summary.scenario.clients, Some(Clients::Auto)))?;
+    Some(format!(
+        "{percent}% of the wait is for a free client, since it needs more than auto gives; raise --clients"
+    ))
 }
 
 fn short_window(summary: &Summary, records: &[Record]) -> Option<String> {

@@ -43,6 +43,7 @@ impl<'a> Row<'a> {
         let by_process = tallies().flat_map(|tally| tally.waits_by_process.iter().copied().enumerate());
         let by_group = tallies().flat_map(|tally| tally.waits_by_group.clone());
         let timings = by_trial(records).field(|record| record.timing.as_ref());
+        let wait_ns = times(Measure::Wait);
         let mut summary = Summary {
             algorithm: algorithm.into(),
             topology: scenario.topology(),
@@ -51,7 +52,13 @@ impl<'a> Row<'a> {
             entries: tallies().map(|tally| tally.entries).sum(),
             violations: own.failures.len(),
             throughput_per_s: estimate(Measure::Throughput),
-            wait_ns: times(Measure::Wait),
+            start_ns: if tallies().any(|it| it.start.is_some()) {
+                times(Measure::Start)
+            } else {
+                wait_ns.clone()
+            },
+            wait_ns,
+            start_ns_by_group: records.first().map(|it| starts_by_group(&units, it)).unwrap_or_default(),
             response_ns: times(Measure::Response),
             sync_delay_ns: times(Measure::SyncDelay),
             messages_per_entry: estimate(Measure::Messages),
@@ -62,6 +69,9 @@ impl<'a> Row<'a> {
             forum_switches: estimate(Measure::ForumSwitches),
             concurrency: estimate(Measure::Concurrency),
             fairness: estimate(Measure::Fairness),
+            utilization: estimate(Measure::Utilization),
+            busiest_messages_per_entry: estimate(Measure::BusiestMessages),
+            busiest_process: busiest(records),
             worst_process: worst(by_process, |process| records[0].names.process(process)),
             worst_group: worst(by_group, |group| records[0].names.group(group)),
             wait_ns_by_role: waits_by_role(&units),
@@ -83,6 +93,7 @@ impl<'a> Row<'a> {
             marks: Vec::new(),
             seed: scenario.seed(),
             scenario: window.map_or(Setup::clone(scenario), |window| scenario.with_window(window)),
+            coordinator: records.first().and_then(|record| record.coordinator.clone()),
             spanning_tree: records.first().and_then(|record| record.spanning_tree.clone()),
             machine: table.machine.cloned(),
         };
@@ -137,6 +148,26 @@ fn worst<K: Ord>(waits: impl Iterator<Item = (K, Waits)>, name: impl Fn(K) -> St
     let means = merged.into_iter().rev().filter_map(|(key, waits)| Some((key, waits.mean()?)));
     let (key, mean_wait_ns) = means.max_by(|a, b| a.1.total_cmp(&b.1))?;
     Some(Worst { name: name(key), mean_wait_ns })
+}
+
+fn busiest(records: &[Record]) -> Option<String> {
+    let mut all = Vec::from_iter(records.iter().filter_map(|record| Some(record.tally.busiest?.process)));
+    all.sort_unstable();
+    all.chunk_by(PartialEq::eq)
+        .rev()
+        .max_by_key(|same| same.len())
+        .map(|same| records[0].names.process(same[0]))
+}
+
+fn starts_by_group(units: &Units<Tally>, first: &Record) -> BTreeMap<String, Estimate> {
+    let mean = |group| {
+        units.ratio(|tally| {
+            tally.starts_by_group.get(group).map_or_else(Ratio::default, |it: &Waits| it.ratio())
+        })
+    };
+    (0..first.tally.starts_by_group.len())
+        .map(|group| (first.names.group(group as u32), mean(group).estimate()))
+        .collect()
 }
 
 fn waits_by_role(units: &Units<Tally>) -> BTreeMap<String, Estimate> {

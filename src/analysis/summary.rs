@@ -30,6 +30,10 @@ pub struct Summary {
     pub throughput_per_s: Estimate,
     /// From request to entry.
     pub wait_ns: Distribution,
+    /// From request to the start of the hold, so with loading and the wait for a slot.
+    pub start_ns: Distribution,
+    /// Its mean for each group. Only with a switch cost or slots, and for up to 100 groups.
+    pub start_ns_by_group: BTreeMap<String, Estimate>,
     /// From request to exit.
     pub response_ns: Distribution,
     /// From a round's last exit to the next round's first entry, if that entrant was waiting.
@@ -50,6 +54,12 @@ pub struct Summary {
     pub concurrency: Estimate,
     /// Jain's index over the processes' mean waits.
     pub fairness: Estimate,
+    /// The share of its time that a trial's busiest process spends on messages.
+    pub utilization: Estimate,
+    /// The messages that it sends and receives, for each entry of any process.
+    pub busiest_messages_per_entry: Estimate,
+    /// The process that was the busiest in most trials.
+    pub busiest_process: Option<String>,
     /// The process with the longest mean wait.
     pub worst_process: Option<Worst>,
     /// The group with the longest mean wait.
@@ -64,7 +74,7 @@ pub struct Summary {
     pub offered_per_s: Option<Estimate>,
     /// Open loop only: entries a second.
     pub achieved_per_s: Option<Estimate>,
-    /// Open loop only: the part of a wait spent behind one's own process.
+    /// Open loop only: the part of a wait in which no client was free.
     pub queueing_ns: Option<Distribution>,
     /// Threads only: how long after its due time a message was handled.
     pub lateness_ns: Option<Distribution>,
@@ -86,6 +96,8 @@ pub struct Summary {
     pub seed: u64,
     /// With the window that this row had.
     pub scenario: Setup,
+    /// Its site, for an algorithm that has one.
+    pub coordinator: Option<String>,
     /// What a tree algorithm ran on, where the network is no tree.
     pub spanning_tree: Option<String>,
     /// Threads only.
@@ -95,7 +107,7 @@ pub struct Summary {
 /// A reason not to trust a row.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Mark {
-    /// `overload`, `short-window`, `unserved`, `disturbed` or `fidelity`.
+    /// `overload`, `short-window`, `unserved`, `clients`, `disturbed` or `fidelity`.
     pub kind: &'static str,
     /// What is wrong, and what to change.
     pub message: String,
@@ -147,6 +159,7 @@ impl Summary {
         match measure {
             Measure::Throughput => self.throughput_per_s,
             Measure::Wait => self.wait_ns.estimate(),
+            Measure::Start => self.start_ns.estimate(),
             Measure::Response => self.response_ns.estimate(),
             Measure::SyncDelay => self.sync_delay_ns.estimate(),
             Measure::Messages => self.messages_per_entry,
@@ -157,6 +170,14 @@ impl Summary {
             Measure::ForumSwitches => self.forum_switches,
             Measure::Concurrency => self.concurrency,
             Measure::Fairness => self.fairness,
+            Measure::Utilization => self.utilization,
+            Measure::BusiestMessages => self.busiest_messages_per_entry,
         }
+    }
+
+    /// The percentage of the time to start that went by before a client was free, if that is over a tenth.
+    pub(crate) fn percent_without_client(&self) -> Option<f64> {
+        let whole = self.start_ns.mean.or(self.wait_ns.mean)?;
+        Some((100.0 * self.queueing_ns.as_ref()?.mean? / whole).round()).filter(|percent| *percent > 10.0)
     }
 }

@@ -10,7 +10,7 @@ use super::summary::Summary;
 use super::winners::lead;
 use crate::config::Task;
 use crate::measure::Measure;
-use crate::store::{Dataset, Machine, TableTrials};
+use crate::store::{Dataset, Machine, Record, TableTrials};
 
 type Settings = Vec<(&'static str, String)>;
 
@@ -94,7 +94,14 @@ fn is_superseded(table: &TableTrials, all: &[TableTrials]) -> bool {
         table.records().all(|it| it.planned.is_none_or(|count| table.has(&it.key.algorithm, count - 1)))
     };
     let has_all = |other: &TableTrials| table.records().all(|it| other.has(&it.key.algorithm, it.trial));
-    !is_finished(table) && all.iter().any(|other| is_finished(other) && has_all(other))
+    // With one trial a row, a run can start over after some of its rows are finished.
+    let is_restart = |other: &TableTrials| {
+        let was_rerun = |it: &Record| it.reruns > 0 || !table.has(&it.key.algorithm, it.trial);
+        other.machine == table.machine
+            && other.rows.len() > table.rows.len()
+            && other.records().all(was_rerun)
+    };
+    all.iter().any(|other| is_finished(other) && has_all(other) && (!is_finished(table) || is_restart(other)))
 }
 
 /// What all of these have in common.
@@ -135,6 +142,11 @@ impl<'a> Table<'a> {
 
     pub fn row(&self, algorithm: &str) -> Option<&Row<'a>> {
         self.rows.iter().find(|row| row.summary.algorithm == algorithm)
+    }
+
+    /// Whether holds may start later than their entries, and it is on record when they did.
+    pub fn has_starts(&self) -> bool {
+        self.first().scenario.delays_starts() && self.summaries().any(|row| row.start_ns.count > 0)
     }
 
     /// Where it was timed.

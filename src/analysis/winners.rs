@@ -65,7 +65,7 @@ fn harness_error(summary: &Summary, measure: Measure) -> f64 {
     let Some(fidelity) = summary.fidelity else { return 0.0 };
     let known = match measure {
         Measure::Throughput => vec![fidelity.throughput],
-        Measure::Wait | Measure::Response => vec![fidelity.wait],
+        Measure::Wait | Measure::Start | Measure::Response => vec![fidelity.wait],
         Measure::SyncDelay => vec![fidelity.sync_delay],
         _ => vec![fidelity.throughput, fidelity.wait, fidelity.sync_delay],
     };

@@ -89,7 +89,7 @@ impl Law {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn exponential(mean: f64, stream: &mut Stream) -> Nanos {
     nearest(mean * stream.sample::<f64, _>(Exp1))
 }

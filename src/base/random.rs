@@ -15,6 +15,8 @@ pub enum Purpose {
     Hold,
     Delay,
     Schedule,
+    Handling,
+    Client,
 }
 
 #[derive(Clone, Copy, Debug)]

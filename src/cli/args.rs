@@ -11,6 +11,11 @@ use crate::base::{Error, Result};
 use crate::config::{Options, Paper, SPECS, Shard, program_name};
 use crate::report::Format;
 
+/// The options that `-h` shows, so that it fits a screen.
+const COMMON: [&str; 9] =
+    ["algorithm", "topology", "n", "delay", "groups", "think", "hold", "trials", "engine"];
+const MORE: &str = "--help has all options, the laws and examples.";
+
 const EXAMPLES: &str = "\
 A LAW is 0, 2ms, exp:2ms, uniform:0..4ms, lognormal:2ms:0.5 (mean, then deviation over mean) or 20ms+exp:1ms.
 
@@ -27,7 +32,7 @@ Exit status: 0; 1 for a violation, deadlock or livelock; 2 for bad input or a fa
 
 /// Compares distributed group mutual exclusion algorithms on real threads or in a simulator.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, max_term_width = 100)]
+#[command(version, after_help = MORE, after_long_help = EXAMPLES, args_conflicts_with_subcommands = true, max_term_width = 100)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -62,10 +67,10 @@ pub struct CompareArgs {
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub out: Option<PathBuf>,
     /// With --out: also save every passage
-    #[arg(long, requires = "out", help_heading = "Output")]
+    #[arg(long, requires = "out", help_heading = "Output", hide_short_help = true)]
     pub passages: bool,
     /// With --out: overwrite other results, or run finished trials again
-    #[arg(long, requires = "out", help_heading = "Output")]
+    #[arg(long, requires = "out", help_heading = "Output", hide_short_help = true)]
     pub force: bool,
 }
 
@@ -162,6 +167,7 @@ impl Args for OptionArgs {
             let default = spec.default.map(|default| format!(" [default: {default}]")).unwrap_or_default();
             let arg =
                 Arg::new(spec.name).long(spec.name).value_name(spec.placeholder).help_heading(spec.heading);
+            let arg = arg.hide_short_help(!COMMON.contains(&spec.name));
             // A negative time then gets its own message, and is not taken for an unknown flag.
             arg.help(format!("{}{default}", spec.help)).allow_hyphen_values(true)
         }))

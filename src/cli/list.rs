@@ -12,7 +12,11 @@ const LEGEND: &str = "Bounds are as published: messages an entry, and synchroniz
 
 pub fn run(catalog: &Catalog) -> Result<()> {
     let row = |Algorithm { name, source, reach, bounds, .. }: &Algorithm| {
-        let network = if *reach == Reach::Everyone { "everyone" } else { "tree" };
+        let network = match reach {
+            Reach::Everyone => "everyone",
+            Reach::TreeNeighbours => "tree",
+            Reach::Coordinator => "coordinator",
+        };
         vec![name.clone(), source.clone(), network.into(), bounds.clone()]
     };
     let header = ["algorithm", "source", "talks to", "bounds"];

@@ -141,10 +141,12 @@ fn check_size(n: usize, algorithms: &[Algorithm], engine: Engine) -> Result<()> 
     let (threads, routed) = (limits::THREADS, limits::ROUTED_PROCESSES);
     let cause = match algorithms.iter().find(|algorithm| algorithm.reach == Reach::Everyone) {
         _ if engine == Engine::Threads && n > threads => {
-            format!("{n} processes are over the limit of {threads} threads; use fewer, or --engine sim")
+            format!(
+                "{n} processes are over the limit of {threads} threads; lower --n or --clients, or use --engine sim"
+            )
         }
         Some(Algorithm { name, .. }) if n > routed => format!(
-            "{name} talks to everyone, and {n} processes are over the limit of {routed} for that; use fewer, or a tree algorithm such as --algorithm optimal"
+            "{name} talks to everyone, and {n} processes are over the limit of {routed} for that; lower --n or --clients, or use a tree algorithm such as optimal, or central"
         ),
         _ => return Ok(()),
     };

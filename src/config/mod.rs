@@ -8,6 +8,7 @@ mod scenario;
 mod setup;
 mod shard;
 mod sweep;
+mod system;
 mod topology;
 mod value;
 
@@ -20,4 +21,4 @@ pub use setup::Setup;
 pub use shard::Shard;
 pub use sweep::experiment as of_plan;
 pub use topology::Topology;
-pub use value::{Engine, Place};
+pub use value::{Clients, Engine, Place};

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Debug, Display};
 use std::sync::LazyLock;
 
-use super::value::{Engine, Spelled, Time, Value, a_scale, a_time, name, one_of, spelled, within};
+use super::value::{
+    Bandwidth, ByName, Clients, Engine, Spelled, Time, Value, a_bandwidth, a_scale, a_time, by_name, clients,
+    name, one_of, spelled, within,
+};
 use crate::base::{Error, Law, Result, choose_from, limits, quoted};
 use crate::engine::threads::Waiting;
 use crate::input::{ColumnMap, Moment};
@@ -78,7 +81,7 @@ declare! {
     "Network" {
         /// A comma list of binary, star, line, fork, kary:K, random, complete, or a file of edges; all for every tree shape
         Scenario topology "LIST": String = name, default "binary";
-        /// Processes
+        /// Processes; with --clients, sites
         Scenario n "N": usize = within(1..=limits::PROCESSES), default "25", axis "processes";
         /// One way, per hop
         Scenario delay "LAW": Law = str::parse, default "exp:100us", axis "mean link delay";
@@ -92,8 +95,20 @@ declare! {
         Scenario think "LAW": Law = str::parse, default "exp:1ms", axis "mean think time";
         /// Time in the critical section
         Scenario hold "LAW": Law = str::parse, default "exp:500us", axis "mean hold time";
-        /// A new round's holds start this long after its first entry
-        Scenario switch_cost "TIME": Time = a_time, default "0";
+    }
+    "The system" {
+        /// A new round's holds start this long after its first entry; by group, as in '2s,llama=20s'
+        Scenario switch_cost "TIME": ByName<Time> = by_name(a_time), default "0";
+        /// The resource runs at most this many holds at once
+        Scenario slots "C": usize = within(1..=limits::PROCESSES);
+        /// Processes that ask at each site, as in 4, '4,paris=40,hub=0' or auto [default: 1; auto for a trace]
+        Scenario clients "K": Clients = clients, axis "clients at a site";
+        /// What each message takes of its sender's time, and again of its receiver's
+        Scenario handling "LAW": Law = str::parse, axis "mean handling time";
+        /// How fast each process sends, as in 100Mbit
+        Scenario bandwidth "RATE": Bandwidth = a_bandwidth, axis "bits per second";
+        /// Where a coordinator, or a first root or token, is [default: a coordinator is nearest to the requests]
+        Scenario coordinator "SITE": String = name;
     }
     "Open loop" {
         /// Poisson arrivals over all processes, instead of thinking
@@ -106,6 +121,8 @@ declare! {
         Source from "TIME": Spelled<Moment> = spelled;
         /// Use the trace before this time or date
         Source to "TIME": Spelled<Moment> = spelled;
+        /// The trace's arrivals come K times as fast
+        Scenario load "K": f64 = within(1e-6..=1e6);
     }
     "Run" {
         /// The window that counts in each trial [default: 700ms, or as long as the figures take to settle]
@@ -181,6 +198,24 @@ impl Options {
     /// The options that are set, each after a space, for a shell.
     pub(crate) fn arguments(&self) -> String {
         self.values().iter().map(|(name, value)| format!(" --{name} {}", shell_word(value))).collect()
+    }
+
+    /// Whether a hold may start later than its entry.
+    pub(crate) fn delays_starts(&self) -> bool {
+        let ByName { rest, named } = self.switch_cost();
+        self.slots.is_some() || rest.iter().chain(named.values()).any(|time| time.0 > 0)
+    }
+
+    pub(crate) fn has_message_costs(&self) -> bool {
+        self.handling.is_some_and(|law| law.mean() > 0.0) || self.bandwidth.is_some()
+    }
+
+    /// As in the papers: one client a site, free messages, and a resource without limits.
+    pub(crate) fn is_plain_system(&self) -> bool {
+        !self.delays_starts()
+            && !self.has_message_costs()
+            && self.clients.is_none()
+            && self.coordinator.is_none()
     }
 }
 

@@ -8,8 +8,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::options::{Options, Part, SPECS, Spec};
 use super::setup::Setup;
+use super::system;
 use super::topology::Topology;
-use super::value::Engine;
+use super::value::{Clients, Engine};
 use crate::base::{Error, MICROSECOND, Nanos, Result, limits, time};
 use crate::engine::threads::Waiting;
 use crate::input::{Log, Stretch};
@@ -65,16 +66,23 @@ impl Scenario {
     /// The options name one topology. Paths start from `folder`.
     pub fn new(options: &Options, folder: &Path, logs: &LastLog) -> Result<Self> {
         let log = options.trace.as_ref().map(|path| logs.read(options, folder.join(path))).transpose()?;
-        let topology = Topology::new(options, folder, log.as_deref())?;
+        let mut topology = Topology::new(options, folder, log.as_deref())?;
+        let (load, in_turn) =
+            (options.load.unwrap_or(1.0), options.clients.as_ref().is_some_and(Clients::is_one_each));
         let arrivals = match (&log, options.rate) {
-            (Some(log), _) => Arrivals::Trace(Arc::new(topology.deal(log)?)),
+            (Some(log), _) if log.span() as f64 / load > limits::DURATION as f64 => {
+                return Err(options.error("load", "the trace would last over 10 years; raise it"));
+            }
+            (Some(log), _) => Arrivals::Trace(Arc::new(topology.deal(log, load, !in_turn)?)),
             (None, Some(rate)) => Arrivals::Rate(rate),
             (None, None) => Arrivals::Think(options.think()),
         };
         let (choice, groups, hold) = (options.choice(), options.groups(), options.hold());
-        let workload = Workload { arrivals, choice, groups, hold, switch_cost: options.switch_cost().0 };
+        let mut workload = Workload { arrivals, choice, groups, hold, resource: Default::default() };
+        workload.resource = system::resource(options, &workload, &topology)?;
+        let note = system::populate(options, &mut topology, &workload)?;
         let Topology { label, shape, edges } = topology;
-        let (n, groups) = (edges.network.n(), workload.group_count(edges.network.n()));
+        let (n, groups) = (edges.network.sites(), workload.group_count(edges.network.n()));
         if options.groups.is_some_and(|given| given != groups) {
             let source =
                 if workload.trace_has(|it| !it.group_names.is_empty()) { "the trace" } else { "read-write" };
@@ -90,12 +98,15 @@ impl Scenario {
         hash.update(edges.content.as_bytes());
         log.iter().for_each(|log| log.hash_into(&mut hash));
         let files_hash = (log.is_some() || shape.is_none()).then(|| format!("{:016x}", hash.digest()));
-        let notes = edges.notes.into_iter().chain(log.iter().flat_map(|log| log.notes.clone()));
+        let notes = edges.notes.into_iter().chain(log.iter().flat_map(|log| log.notes.clone())).chain(note);
         // Notes name files as the plan does, so that results are the same from any working folder.
         let prefix = folder.join("").display().to_string();
         let notes =
             notes.map(|note: String| note.strip_prefix(&prefix).map_or(note.clone(), String::from)).collect();
-        let (length, names) = (length(&used, &workload)?, Arc::new(workload.names(edges.names, n)));
+        let (length, names) = (
+            length(&used, &workload, &edges.network)?,
+            Arc::new(workload.names(edges.names, &edges.network)),
+        );
         let setup = Arc::new(Setup::new(used, files_hash, notes));
         let scenario = Self { network: edges.network, workload, length, setup, names, replay, void };
         scenario.check_time_scale().map(|()| scenario)
@@ -103,9 +114,10 @@ impl Scenario {
 
     fn check_time_scale(&self) -> Result<()> {
         let means = self.network.mean_delays().into_iter().chain([self.workload.mean_hold()]);
+        let means = means.chain(self.network.handling.map(|law| law.mean()));
         let shortest = means.filter(|mean| *mean > 0.0).fold(f64::INFINITY, f64::min);
         let [real, scaled] = [shortest, shortest / self.setup.time_scale()].map(time::rounded);
-        let cause = format!("a mean delay or hold of {real} would last {scaled}");
+        let cause = format!("a mean delay, handling time or hold of {real} would last {scaled}");
         self.refuse_scale_above(shortest / SHORTEST_SCALED_TIME as f64, &cause)
     }
 
@@ -127,9 +139,13 @@ fn in_effect(options: &Options, workload: &Workload, uses_delay: bool) -> (Optio
     }
     used.waiting.take_if(|way| *way == Waiting::Auto);
     used.time_scale.take_if(|scale| *scale == 1.0);
+    used.load.take_if(|load| *load == 1.0);
+    used.handling.take_if(|law| law.mean() == 0.0);
     let has_trace = options.trace.is_some();
+    used.clients.take_if(|clients| clients.is_one_each() && !has_trace);
+    used.clients = used.clients.or(has_trace.then_some(Clients::Auto));
     let rules: [(bool, &[&str], &str); 9] = [
-        (!has_trace, &["columns", "from", "to"], "there is no --trace"),
+        (!has_trace, &["columns", "from", "to", "load"], "there is no --trace"),
         (has_trace, &["rate", "think"], "the trace says when requests arrive"),
         (has_trace, &["requests", "duration", "warmup"], "the whole trace counts, as cut by --from and --to"),
         (workload.trace_has(|it| it.mean_hold.is_some()), &["hold"], "the trace has its own holds"),
@@ -149,14 +165,14 @@ fn in_effect(options: &Options, workload: &Workload, uses_delay: bool) -> (Optio
     (used, void)
 }
 
-fn length(used: &Options, workload: &Workload) -> Result<Length> {
+fn length(used: &Options, workload: &Workload, network: &Network) -> Result<Length> {
     let [warmup, duration] = [used.warmup, used.duration].map(|time| time.map(|time| time.0));
     let too_many = |name, way_out| -> Error {
         used.error(name, format!("that is over {} requests a trial; {way_out}", limits::REQUESTS))
     };
     match (&workload.arrivals, used.requests.map(|requests| requests as u64)) {
         (Arrivals::Trace(_), _) => Ok(Length::Requests(u64::MAX)),
-        (_, Some(requests)) if requests * used.n() as u64 > limits::REQUESTS => {
+        (_, Some(requests)) if requests * network.client_count() as u64 > limits::REQUESTS => {
             Err(too_many("requests", "lower it"))
         }
         (_, Some(requests)) => Ok(Length::Requests(requests)),

@@ -51,10 +51,11 @@ fn figure(
     let list = section.values("algorithm").cloned().reduce(|list, name| format!("{list},{name}"));
     let axes = section.dimensions().filter(|(_, values)| values.len() > 1);
     let axes: Vec<String> = axes.map(|(key, _)| key.into()).collect();
-    let ((x, curves), plotted) = (layout(section, &axes)?, plotted(section)?);
+    let (x, curves) = layout(section, &axes)?;
     let common = list.iter().try_fold(Options::new(), |options, list| options.with("algorithm", list))?;
     let points = (0..section.scenario_count()).map(|index| point(section, index, common.clone()));
     let (values, points): (Vec<_>, Vec<_>) = points.collect::<Result<_>>()?;
+    let plotted = plotted(section, &points)?;
     let folder = section.path.parent().unwrap_or(Path::new(""));
     let cells = experiment.add(&points, folder, catalog, uses, |name| section.keys[name].line);
     let mut cells = cells.map_err(|error| section.locate(error))?;
@@ -109,13 +110,15 @@ fn layout(section: &Section, axes: &[String]) -> Result<(Option<String>, Vec<Str
     Ok((x, curves))
 }
 
-fn plotted(section: &Section) -> Result<Vec<Plotted>> {
+fn plotted(section: &Section, points: &[Options]) -> Result<Vec<Plotted>> {
     let listed = |key: &str| -> Result<Option<Vec<Quantity>>> {
         let parse = |name: &String| name.clone().try_into().map_err(|cause| section.error(key, cause));
         section.keys.contains_key(key).then(|| section.values(key).map(parse).collect()).transpose()
     };
     let has_baseline = section.values("baseline").next().is_some();
-    let main = || Measure::HEADLINES.map(Quantity::Mean).to_vec();
+    let utilization = points.iter().any(Options::has_message_costs).then_some(Measure::Utilization);
+    let headlines = Measure::headlines(points.iter().any(Options::delays_starts));
+    let main = || headlines.into_iter().chain(utilization).map(Quantity::Mean).collect::<Vec<_>>();
     let (measures, ratios) = match (listed("measures")?, listed("ratios")?) {
         (_, Some(ratios)) if !ratios.is_empty() && !has_baseline => {
             return Err(section.error("ratios", "ratios need a baseline; add one, as in baseline = \"ra1\""));

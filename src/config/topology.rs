@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::options::Options;
-use crate::base::{Result, quoted};
+use crate::base::{Result, choose_from, quoted, shortened};
 use crate::input::{Edges, Log};
 use crate::model::{Network, Shape, Trace};
 
@@ -59,9 +59,14 @@ impl Topology {
         Ok(Self { label: shape.to_string(), shape: Some(shape), edges })
     }
 
-    /// Gives each request of a log to its process.
-    pub fn deal(&self, log: &Log) -> Result<Trace> {
-        let n = self.edges.network.n();
+    /// The site of this name, or of this number if it has no name.
+    pub fn site(&self, name: &str) -> Result<usize, String> {
+        find(name, &self.edges.names, self.edges.network.sites(), "site")
+    }
+
+    /// Gives each request of a log to its site. If the log names none, they are `shared` by all.
+    pub fn deal(&self, log: &Log, load: f64, shared: bool) -> Result<Trace> {
+        let n = self.edges.network.sites();
         let named: HashMap<&str, usize> = self.edges.names.iter().map(String::as_str).zip(0..).collect();
         let place = |name: &str| match named.is_empty() {
             true => name.parse().ok().filter(|place| *place < n),
@@ -74,6 +79,18 @@ impl Topology {
                 format!("the trace names {} processes; raise --n, or leave it out", log.processes.len())
             }
         };
-        log.deal(n, place, &advice)
+        log.deal(if shared && log.processes.is_empty() { 1 } else { n }, load, place, &advice)
     }
+}
+
+/// One of `count` things, of which the first have names and the others go by their numbers.
+pub fn find(name: &str, names: &[String], count: usize, what: &str) -> Result<usize, String> {
+    let number = || name.parse().ok().filter(|number| (names.len()..count).contains(number));
+    names.iter().position(|known| known == name).or_else(number).ok_or_else(|| {
+        let way_out = match names {
+            [] => format!("they go by their numbers, 0 to {}", count - 1),
+            _ => shortened(&choose_from(name, names.iter().map(String::as_str)), 200),
+        };
+        format!("there is no {what} {}; {way_out}", quoted(name))
+    })
 }

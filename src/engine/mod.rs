@@ -2,6 +2,9 @@
 
 mod algorithm;
 pub mod check;
+mod common;
+mod costs;
+mod driver;
 mod fault;
 mod lifecycle;
 mod philosopher;

@@ -1,31 +1,38 @@
-//! What the philosophers of a trial share: the resource, and the room that observes it.
+//! The resource during a trial: which group is loaded, and when its slots come free.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use crate::base::Nanos;
-use crate::measure::Room;
+use crate::measure::Admission;
+use crate::model::Resource;
 use crate::protocol::Group;
 
-pub struct Common {
-    pub room: Room,
-    pub resource: Resource,
-}
-
-/// The disc or the model that must be loaded before its group can hold it.
-pub struct Resource {
-    switch_cost: Nanos,
+#[derive(Default)]
+pub struct ResourceState {
     loaded: Option<Group>,
     ready_at: Nanos,
+    /// For each slot that has been used, the end of the last hold that it was given.
+    slots_free_at: BinaryHeap<Reverse<Nanos>>,
 }
 
-impl Resource {
-    pub fn new(switch_cost: Nanos) -> Self {
-        Self { switch_cost, loaded: None, ready_at: 0 }
+impl ResourceState {
+    /// Holds are known when they enter, so each is given its start at once, in order of entry.
+    #[inline]
+    pub fn admit(&mut self, resource: &Resource, group: Group, hold: Nanos, now: Nanos) -> Admission {
+        if self.loaded.replace(group) != Some(group) {
+            self.ready_at = now + resource.switch_cost_by_group.get(&group).unwrap_or(&resource.switch_cost);
+        }
+        let ready = self.ready_at.max(now);
+        let Some(slots) = resource.slots else { return Admission { ready, start: ready } };
+        Admission { ready, start: self.take_slot(slots, ready, hold) }
     }
 
-    /// When a process that enters `now` can start to hold.
-    pub fn ready_for(&mut self, group: Group, now: Nanos) -> Nanos {
-        if self.loaded.replace(group) != Some(group) {
-            self.ready_at = now + self.switch_cost;
-        }
-        self.ready_at.max(now)
+    #[inline(never)]
+    fn take_slot(&mut self, slots: usize, ready: Nanos, hold: Nanos) -> Nanos {
+        let earliest = (self.slots_free_at.len() == slots).then(|| self.slots_free_at.pop()).flatten();
+        let start = earliest.map_or(ready, |Reverse(free)| free.max(ready));
+        self.slots_free_at.push(Reverse(start.saturating_add(hold)));
+        start
     }
 }

@@ -1,9 +1,9 @@
 //! What an engine is given, and what it gives back.
 
-use super::resource::{Common, Resource};
-use crate::base::{Cancel, Seed};
+use super::common::{Common, Source};
+use crate::base::{Cancel, Purpose, Seed};
 use crate::measure::{Counter, Passage, Recorder, Room, Tally, Waits, Window};
-use crate::model::{Arrivals, Network, RunLength, Workload};
+use crate::model::{Arrivals, Network, Requests, RunLength, Workload};
 use crate::protocol::Reach;
 
 #[derive(Clone, Copy)]
@@ -29,6 +29,8 @@ pub enum Keep {
 pub struct Outcome {
     pub tally: Tally,
     pub passages: Vec<Passage>,
+    /// For each stream of requests, the most of its clients that were busy at once.
+    pub most_busy: Vec<usize>,
 }
 
 impl Trial<'_> {
@@ -44,8 +46,15 @@ impl Trial<'_> {
         let (n, window) = (self.network.n(), self.window());
         let is_pilot = matches!(self.keep, Keep::SumsInParts(_));
         let recorder = if is_pilot { Recorder::default } else { Recorder::with_histogram };
-        let counter = || Counter::new(self.workload.is_open_loop(), recorder);
-        let mut room = Room::new(n, self.groups(), window, counter());
+        let Self { network, workload, length, seed, .. } = *self;
+        let counter = || {
+            let mut counter = Counter::new(workload.is_open_loop(), recorder);
+            if workload.resource.delays_starts() {
+                counter.count_starts(self.groups(), recorder());
+            }
+            counter
+        };
+        let mut room = Room::new(n, self.groups(), workload.resource.slots, window, counter());
         if let Keep::SumsInParts(parts) = self.keep {
             let length = (window.end - window.start) / parts;
             room.keep_parts((0..parts).map(|part| (window.start + part * length, counter())));
@@ -63,6 +72,16 @@ impl Trial<'_> {
         if self.keep == Keep::MeasuresAndPassages {
             room.keep_passages();
         }
-        Common { room, resource: Resource::new(self.workload.switch_cost) }
+        let all = network.client_count();
+        let stream = |(index, clients)| {
+            let requests = Requests::new(workload, length, index, [clients, all], seed);
+            Source::new(requests, clients, || seed.stream(index, Purpose::Client))
+        };
+        Common::new(
+            room,
+            workload,
+            workload.streams(network).into_iter().enumerate().map(stream).collect(),
+            all,
+        )
     }
 }

@@ -28,6 +28,8 @@ struct Reading {
     arrivals: f64,
     backlog: f64,
     rounds: u64,
+    /// Some who have entered wait for a slot.
+    is_full: bool,
 }
 
 #[derive(Default)]
@@ -42,18 +44,24 @@ impl Backlog {
         Self { due: checkpoints.iter().rev().copied().collect(), readings: Vec::new() }
     }
 
-    /// Takes the counts of the time before `now`.
     #[inline]
-    pub fn read(&mut self, now: Nanos, entries: u64, rounds: u64) {
+    pub fn is_due(&self, now: Nanos) -> bool {
+        self.due.last().is_some_and(|(at, _)| *at <= now)
+    }
+
+    /// Takes the counts of the time before `now`.
+    #[cold]
+    pub fn read(&mut self, now: Nanos, entries: u64, without_slot: u64, rounds: u64) {
         while let Some((at, arrivals)) = self.due.pop_if(|(at, _)| *at <= now) {
-            let (arrivals, backlog) = (arrivals as f64, arrivals.saturating_sub(entries) as f64);
-            self.readings.push(Reading { at, arrivals, backlog, rounds });
+            let (arrivals, backlog) =
+                (arrivals as f64, arrivals.saturating_sub(entries - without_slot) as f64);
+            self.readings.push(Reading { at, arrivals, backlog, rounds, is_full: without_slot > 0 });
         }
     }
 
     /// Takes the trial's final counts.
     pub fn overload(mut self, n: usize, entries: u64, rounds: u64) -> Option<Overload> {
-        self.read(NEVER, entries, rounds);
+        self.read(NEVER, entries, 0, rounds);
         let all = &self.readings;
         let stretches = (0..all.len()).flat_map(|end| (0..end).map(move |start| &all[start..=end]));
         let score = |stretch: &&[Reading]| growth(stretch) - arrivals(stretch).sqrt() / 4.0;
@@ -78,8 +86,9 @@ fn is_overloaded(stretch: &[Reading], n: usize) -> bool {
         let expected = first.backlog + growth * (reading.arrivals - first.arrivals) / arrivals;
         (reading.backlog - expected).abs() <= STRAIGHT * growth
     };
+    let has_turns = stretch[stretch.len() - 1].rounds - first.rounds >= FEWEST_ROUNDS;
     growth >= LEAST_GROWTH
-        && (growth > n as f64 || stretch[stretch.len() - 1].rounds - first.rounds >= FEWEST_ROUNDS)
+        && (growth > n as f64 || has_turns || stretch.iter().all(|reading| reading.is_full))
         && (growth >= ROOTS_BEYOND_CHANCE * arrivals.sqrt()
             || stretch.len() > FEWEST_STRAIGHT_STEPS && stretch.iter().all(is_on_line))
 }

@@ -3,7 +3,10 @@
 use super::samples::Recorder;
 use super::tally::{Arrivals, Tally, Waits};
 use crate::base::Nanos;
-use crate::protocol::Role;
+use crate::protocol::{Group, Role};
+
+/// Starts are counted by group up to this many.
+const MOST_GROUPS_APART: usize = 100;
 
 #[derive(Default)]
 pub struct Counter {
@@ -12,6 +15,7 @@ pub struct Counter {
     pub wait: Recorder,
     pub response: Recorder,
     pub sync_delay: Recorder,
+    start: Option<Recorder>,
     /// Open loop only.
     queueing: Option<Recorder>,
     waits_by_role: Vec<(&'static str, Waits)>,
@@ -21,7 +25,10 @@ pub struct Counter {
 #[derive(Clone, Copy)]
 pub struct Wait {
     pub time: Nanos,
-    /// The part of the time that was spent behind its own process.
+    /// The same up to the start of its hold.
+    pub start: Nanos,
+    pub group: Group,
+    /// The part of the time in which no client was free for it.
     pub queueing: Nanos,
     pub forum_switches: u64,
     pub role: Role,
@@ -34,9 +41,21 @@ impl Counter {
         Self { wait, response, sync_delay, queueing, ..Self::default() }
     }
 
-    #[inline]
-    pub fn add_wait(&mut self, Wait { time, queueing, forum_switches, role }: Wait) {
+    pub fn count_starts(&mut self, groups: usize, recorder: Recorder) {
+        self.start = Some(recorder);
+        self.tally.starts_by_group =
+            vec![Waits::default(); if groups <= MOST_GROUPS_APART { groups } else { 0 }];
+    }
+
+    #[inline(always)]
+    pub fn add_wait(&mut self, Wait { time, start, group, queueing, forum_switches, role }: Wait) {
         self.wait.record(time);
+        if let Some(recorder) = &mut self.start {
+            recorder.record(start);
+            if let Some(starts) = self.tally.starts_by_group.get_mut(group as usize) {
+                starts.add(Waits(1, start as f64));
+            }
+        }
         if let Some(role) = role {
             let one = Waits(1, time as f64);
             match self.waits_by_role.iter_mut().find(|(known, _)| *known == role) {
@@ -56,6 +75,7 @@ impl Counter {
         Tally {
             span_ns,
             wait: self.wait.finish(),
+            start: self.start.map(|start| start.finish()),
             response: self.response.finish(),
             sync_delay: self.sync_delay.finish(),
             arrivals: self.queueing.map(|queueing| Arrivals {

@@ -15,6 +15,7 @@ use crate::base::seconds;
 pub enum Measure {
     Throughput,
     Wait,
+    Start,
     Response,
     SyncDelay,
     Messages,
@@ -25,13 +26,16 @@ pub enum Measure {
     ForumSwitches,
     Concurrency,
     Fairness,
+    Utilization,
+    BusiestMessages,
 }
 
 impl Measure {
     /// In the order of the results.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 15] = [
         Throughput,
         Wait,
+        Start,
         Response,
         SyncDelay,
         Messages,
@@ -42,12 +46,18 @@ impl Measure {
         ForumSwitches,
         Concurrency,
         Fairness,
+        Utilization,
+        BusiestMessages,
     ];
 
-    /// The measures that a page leads with, and that a plan plots unless it names others.
-    pub(crate) const HEADLINES: [Self; 4] = [Self::Throughput, Self::Wait, Self::SyncDelay, Self::Hops];
     /// Those in which threads are held against the simulator.
     pub(crate) const OF_FIDELITY: [Self; 3] = [Self::Throughput, Self::Wait, Self::SyncDelay];
+
+    /// The measures that a page leads with, and that a plan plots unless it names others. The
+    /// second is the main delay.
+    pub(crate) fn headlines(starts_are_delayed: bool) -> [Self; 4] {
+        [Throughput, if starts_are_delayed { Start } else { Wait }, SyncDelay, Hops]
+    }
 
     /// Its name in JSON and CSV.
     pub fn key(self) -> &'static str {
@@ -68,6 +78,7 @@ impl Measure {
         match self {
             Self::Throughput => ("Throughput", "entries per second", "throughput_per_s"),
             Self::Wait => ("Waiting time", "mean waiting time", "wait_ns"),
+            Self::Start => ("Time to start", "mean time to start", "start_ns"),
             Self::Response => ("Response time", "mean response time", "response_ns"),
             Self::SyncDelay => ("Synchronization delay", "mean synchronization delay", "sync_delay_ns"),
             Self::Messages => ("Messages", "messages per entry", "messages_per_entry"),
@@ -78,6 +89,10 @@ impl Measure {
             Self::ForumSwitches => ("Forum switches", "forum switches per request", "forum_switches"),
             Self::Concurrency => ("Concurrency", "processes holding at once", "concurrency"),
             Self::Fairness => ("Fairness", "Jain's index of mean waits", "fairness"),
+            Self::Utilization => ("Utilization", "share of the busiest process's time", "utilization"),
+            Self::BusiestMessages => {
+                ("Messages of the busiest", "sent and received per entry", "busiest_messages_per_entry")
+            }
         }
     }
 
@@ -95,7 +110,7 @@ impl Measure {
         let per_second = |count: u64| Ratio(count as f64, seconds(tally.span_ns));
         match self {
             Self::Throughput => per_second(tally.entries),
-            Self::Wait | Self::Response | Self::SyncDelay => self.samples(tally).ratio(),
+            Self::Wait | Self::Start | Self::Response | Self::SyncDelay => self.samples(tally).ratio(),
             Self::Messages => per(tally.messages, tally.entries),
             Self::Hops => per(tally.hops, tally.entries),
             Self::MessageSize => per(tally.bytes, tally.messages),
@@ -104,12 +119,19 @@ impl Measure {
             Self::ForumSwitches => per(tally.forum_switches, tally.wait.count),
             Self::Concurrency => Ratio(tally.holding_ns, tally.held_ns as f64),
             Self::Fairness => Ratio::default(),
+            Self::Utilization => {
+                tally.busiest.map_or_else(Ratio::default, |it| Ratio(it.busy_ns, tally.span_ns as f64))
+            }
+            Self::BusiestMessages => {
+                tally.busiest.map_or_else(Ratio::default, |it| Ratio(it.messages, tally.entries as f64))
+            }
         }
     }
 
     /// Only for a time.
     pub(crate) fn samples(self, tally: &Tally) -> &Samples {
         match self {
+            Self::Start => tally.start.as_ref().unwrap_or(&tally.wait),
             Self::Response => &tally.response,
             Self::SyncDelay => &tally.sync_delay,
             _ => &tally.wait,

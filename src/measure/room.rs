@@ -28,6 +28,15 @@ struct Occupant {
     waits: Waits,
 }
 
+/// What the resource answers to an entry.
+#[derive(Clone, Copy)]
+pub struct Admission {
+    /// When the group is loaded.
+    pub ready: Nanos,
+    /// When the hold starts, which also takes a slot.
+    pub start: Nanos,
+}
+
 #[derive(Default)]
 pub struct Room {
     window: Window,
@@ -35,6 +44,9 @@ pub struct Room {
     /// The group of the latest round.
     group: Option<Group>,
     inside: u64,
+    /// How many of them can hold at once.
+    slots: u64,
+    waiting: u64,
     /// Over the whole trial, unlike the tally's.
     entries: u64,
     rounds: u64,
@@ -56,9 +68,16 @@ pub struct Room {
 }
 
 impl Room {
-    pub fn new(n: usize, groups: usize, window: Window, whole: Counter) -> Self {
+    pub fn new(n: usize, groups: usize, slots: Option<usize>, window: Window, whole: Counter) -> Self {
         let (occupants, waits_by_group) = (vec![Occupant::default(); n], vec![Waits::default(); groups]);
-        Self { window, occupants, whole, waits_by_group, ..Self::default() }
+        Self {
+            slots: slots.map_or(u64::MAX, |slots| slots as u64),
+            window,
+            occupants,
+            whole,
+            waits_by_group,
+            ..Self::default()
+        }
     }
 
     pub fn keep_timeline(&mut self) {
@@ -106,6 +125,11 @@ impl Room {
         self.entries
     }
 
+    /// Whether someone waits while nobody is inside.
+    pub fn is_stalled(&self) -> bool {
+        self.waiting > 0 && self.inside == 0
+    }
+
     /// The load goes on past the window until the requests from before its end have entered.
     pub fn load_is_over(&self, now: Nanos) -> bool {
         now >= self.window.end && (self.owed == 0 || now >= self.window.cap)
@@ -129,21 +153,22 @@ impl Room {
     pub fn request(&mut self, process: ProcessId, group: Group, planned: Nanos, now: Nanos) {
         let occupant = &mut self.occupants[process];
         occupant.phase = Phase::Waiting;
-        occupant.passage = Passage { process, group, request_ns: planned, enter_ns: 0, exit_ns: 0 };
+        occupant.passage = Passage { process, group, request_ns: planned, ..Passage::default() };
         occupant.asked_at = now;
         occupant.rounds_before = self.rounds;
+        self.waiting += 1;
     }
 
-    /// A waiting process enters; its hold starts at `holds_from`. An error tells of the violation.
+    /// A waiting process enters. An error tells of the violation.
     pub fn enter(
         &mut self,
         process: ProcessId,
         role: Role,
         now: Nanos,
-        holds_from: Nanos,
+        Admission { ready, start }: Admission,
     ) -> Result<(), String> {
         let Occupant { passage: Passage { group, request_ns, .. }, asked_at, .. } = self.occupants[process];
-        self.backlog.read(now, self.entries, self.rounds);
+        self.read_backlog(now);
         if self.group != Some(group) {
             if self.inside > 0 {
                 return Err(self.describe_clash(process));
@@ -151,12 +176,14 @@ impl Room {
             self.begin_round(group, asked_at, now);
         }
         self.count_holding(now);
-        self.holding_counted_to = self.holding_counted_to.max(holds_from);
+        self.holding_counted_to = self.holding_counted_to.max(ready);
         self.inside += 1;
+        self.waiting -= 1;
         self.entries += 1;
         self.last_entry = now;
         self.occupants[process].phase = Phase::Inside;
         self.occupants[process].passage.enter_ns = now;
+        self.occupants[process].passage.start_ns = start;
         self.count(now, |counter| counter.tally.entries += 1);
         if self.whole.tally.entries == TIMELINE_PASSAGES as u64 {
             self.timeline_end = self.timeline_end.min(now + 1);
@@ -183,12 +210,14 @@ impl Room {
         self.group = Some(group);
     }
 
+    #[inline(always)]
     fn count_wait(&mut self, process: ProcessId, role: Role, now: Nanos) {
         let occupant = &mut self.occupants[process];
-        let Passage { group, request_ns, .. } = occupant.passage;
+        let Passage { group, request_ns, start_ns, .. } = occupant.passage;
+        let (time, start) = (now - request_ns, start_ns - request_ns);
         let forum_switches = (self.rounds - occupant.rounds_before).saturating_sub(1);
         let wait =
-            Wait { time: now - request_ns, queueing: occupant.asked_at - request_ns, forum_switches, role };
+            Wait { time, start, group, queueing: occupant.asked_at - request_ns, forum_switches, role };
         let one = Waits(1, wait.time as f64);
         occupant.waits.add(one);
         self.waits_by_group[group as usize].add(one);
@@ -201,9 +230,11 @@ impl Room {
         }
     }
 
+    #[inline(always)]
     fn count_holding(&mut self, now: Nanos) {
         if self.inside > 0 {
-            let (held, inside) = (self.window.overlap(self.holding_counted_to, now), self.inside as f64);
+            let (held, inside) =
+                (self.window.overlap(self.holding_counted_to, now), self.inside.min(self.slots) as f64);
             self.count(self.holding_counted_to.max(self.window.start), |Counter { tally, .. }| {
                 tally.held_ns += held;
                 tally.holding_ns += held as f64 * inside;
@@ -212,7 +243,17 @@ impl Room {
         self.holding_counted_to = self.holding_counted_to.max(now);
     }
 
+    /// Those who have entered and wait for a slot are part of it.
+    #[inline]
+    fn read_backlog(&mut self, now: Nanos) {
+        if self.backlog.is_due(now) {
+            self.backlog.read(now, self.entries, self.inside.saturating_sub(self.slots), self.rounds);
+        }
+    }
+
+    #[inline(always)]
     pub fn exit(&mut self, process: ProcessId, now: Nanos) {
+        self.read_backlog(now);
         self.count_holding(now);
         self.inside -= 1;
         self.last_exit = now;

@@ -27,6 +27,13 @@ pub struct Tally {
     /// The time in which anyone held.
     pub held_ns: Nanos,
     pub wait: Samples,
+    /// Only where a hold may start later than its entry. Otherwise it is the wait.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Samples>,
+    /// Likewise, and only for a few groups.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub starts_by_group: Vec<Waits>,
+    pub busiest: Option<Busiest>,
     pub response: Samples,
     pub sync_delay: Samples,
     /// Open loop only.
@@ -67,6 +74,14 @@ pub struct Arrivals {
     pub queueing: Samples,
 }
 
+/// The process that spent most time on messages, or else sent and received the most.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Busiest {
+    pub process: ProcessId,
+    pub messages: f64,
+    pub busy_ns: f64,
+}
+
 /// A number of waits, and their sum in nanoseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Waits(pub u64, pub f64);
@@ -94,11 +109,15 @@ pub struct Passage {
     pub request_ns: Nanos,
     pub enter_ns: Nanos,
     pub exit_ns: Nanos,
+    /// When its hold began.
+    #[serde(default)]
+    pub start_ns: Nanos,
 }
 
 /// As a list, since there can be millions. Reading takes both forms.
 impl Serialize for Passage {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.process, self.group, self.request_ns, self.enter_ns, self.exit_ns).serialize(serializer)
+        (self.process, self.group, self.request_ns, self.enter_ns, self.exit_ns, self.start_ns)
+            .serialize(serializer)
     }
 }

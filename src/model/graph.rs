@@ -113,6 +113,30 @@ impl Graph {
         };
         (0..self.n()).min_by_key(|process| eccentricities[*process]).expect("a graph has a process")
     }
+
+    /// The process that is nearest to all on average, with these weights.
+    pub fn median(&self, weights: &[usize]) -> ProcessId {
+        if !self.is_tree() {
+            let total = |source: &ProcessId| {
+                let distances = self.paths_from(*source).distances.into_iter().zip(weights);
+                let weighted = distances.map(|((delay, hops), weight)| {
+                    [delay, hops.into()].map(|it| it as u128 * *weight as u128)
+                });
+                weighted.fold((0, 0), |sum, [delay, hops]| (sum.0 + delay, sum.1 + hops))
+            };
+            return (0..self.n()).min_by_key(total).expect("a graph has a process");
+        }
+        // In a tree, a step towards more than half of the weight shortens the sum, whatever the delays.
+        let (paths, mut below) = (self.paths_from(0), weights.to_vec());
+        let half = weights.iter().sum::<usize>() / 2;
+        for &process in paths.order.iter().rev() {
+            match paths.previous[process] {
+                Some(parent) if below[process] <= half => below[parent] += below[process],
+                _ => return process,
+            }
+        }
+        unreachable!("the root comes last")
+    }
 }
 
 #[cfg(test)]
@@ -128,6 +152,17 @@ mod tests {
         assert_eq!(graph(5, &[(0, 1, 0), (1, 2, 0), (2, 3, 0), (3, 4, 0)]).centre(), 2);
         assert_eq!(graph(5, &[(0, 1, 1), (1, 2, 1), (2, 3, 1), (3, 4, 9)]).centre(), 3);
         assert_eq!(graph(3, &[(0, 1, 1), (1, 2, 1), (0, 2, 5)]).centre(), 1);
+    }
+
+    #[test]
+    fn the_median_goes_by_the_weights() {
+        let line = graph(4, &[(0, 1, 1), (1, 2, 1), (2, 3, 90)]);
+        assert_eq!(
+            [[1, 1, 1, 0], [1, 0, 0, 2], [3, 1, 0, 1]].map(|weights| line.median(&weights)),
+            [1, 3, 0]
+        );
+        let ring = graph(3, &[(0, 1, 1), (1, 2, 1), (0, 2, 5)]);
+        assert_eq!([[1, 0, 1], [1, 1, 1], [1, 1, 3]].map(|weights| ring.median(&weights)), [0, 1, 2]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! A process's way into the network: it says when each message is due, and counts the traffic.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::network::Network;
 use super::routes::RoutesFrom;
@@ -9,54 +9,89 @@ use crate::protocol::{ProcessId, Reach};
 
 pub struct Port<'a> {
     network: &'a Network,
-    me: ProcessId,
-    reach: Reach,
-    /// None when every message takes one hop.
+    site: usize,
+    /// It has a lane to every process, in order. Otherwise the first lane leads to its parent or
+    /// its coordinator, and any others to its children, in order.
+    reaches_all: bool,
+    /// The routes start at the coordinator, and are taken backwards.
+    is_inbound: bool,
+    /// None when every message between sites takes one hop.
     routes: Option<&'a RoutesFrom>,
-    /// One for each process within reach. For a tree: the parent, then the children in order.
     lanes: SmallVec<[Lane; 3]>,
     delays: Stream,
 }
 
 #[derive(Clone, Copy)]
 struct Lane {
-    to: ProcessId,
+    to: u32,
+    /// 0 within a site.
+    hops: u32,
     /// No later message may be due before this.
     last_due: Nanos,
     counted: u64,
 }
 
 /// What crossed the network while it counted.
-#[derive(Default)]
 pub struct Traffic {
     pub messages: u64,
     pub hops: u64,
     pub bytes: u64,
     /// By process: the messages that it received or forwarded.
     pub load: Vec<u64>,
+    /// By process: the messages that it sent or received.
+    pub handled: Vec<u64>,
+    /// By site: the messages to the coordinator, whose forwarding is added for all at once.
+    inbound: Vec<u64>,
+}
+
+impl Traffic {
+    pub fn new(network: &Network) -> Self {
+        let (load, inbound) = (vec![0; network.n()], Vec::new());
+        Self { messages: 0, hops: 0, bytes: 0, handled: load.clone(), load, inbound }
+    }
+
+    /// Call it once all ports are added.
+    pub fn finish(mut self, network: &Network) -> Self {
+        if let Some(routes) = self.inbound.first().and_then(|_| network.routes_from_coordinator()) {
+            routes.add_forwarding(|site| self.inbound[site], &mut self.load);
+        }
+        self
+    }
 }
 
 impl<'a> Port<'a> {
     pub fn new(network: &'a Network, me: ProcessId, reach: Reach, delays: Stream) -> Self {
-        let lane = |to| Lane { to, last_due: 0, counted: 0 };
-        let (lanes, routes) = match reach {
-            Reach::Everyone => {
-                ((0..network.n()).map(lane).collect(), network.routes().map(|routes| routes.from(me)))
-            }
-            Reach::TreeNeighbours => {
-                (network.tree().neighbours(me).iter().copied().map(lane).collect(), None)
-            }
+        let site = network.site_of(me);
+        let is_inbound = reach == Reach::Coordinator && me != network.coordinator();
+        let routes = match reach {
+            Reach::Everyone => network.routes_from(site),
+            Reach::TreeNeighbours => None,
+            Reach::Coordinator => network.routes_from_coordinator(),
         };
-        Self { network, me, reach, routes, lanes, delays }
+        let lane = |to: ProcessId| {
+            let there = network.site_of(to);
+            let hops =
+                routes.map_or(u32::from(there != site), |it| it.hops(if is_inbound { site } else { there }));
+            Lane { to: to as u32, hops, last_due: 0, counted: 0 }
+        };
+        let lanes = match reach {
+            Reach::TreeNeighbours => network.tree().neighbours(me).iter().copied().map(lane).collect(),
+            _ if is_inbound => smallvec![lane(network.coordinator())],
+            Reach::Everyone | Reach::Coordinator => (0..network.n()).map(lane).collect(),
+        };
+        let reaches_all = reach != Reach::TreeNeighbours && !is_inbound;
+        Self { network, site, reaches_all, is_inbound, routes, lanes, delays }
     }
 
     /// When a message sent to another process `now` is due there. None if that is out of reach.
     #[inline(always)]
     pub fn due(&mut self, to: ProcessId, now: Nanos, counts: bool) -> Option<Nanos> {
         let index = self.lane_index(to)?;
-        let delay = match self.routes {
-            Some(routes) if routes.hops(to) > 1 => self.routed_delay(routes, to),
-            _ => self.network.law(self.me, to).draw(&mut self.delays),
+        let delay = match (self.lanes[index].hops, &self.network.common_law) {
+            (0, _) => 0,
+            (1, Some(law)) => law.draw(&mut self.delays),
+            (hops, Some(law)) => law.draw_sum(hops, &mut self.delays),
+            (hops, None) => self.delay_link_by_link(hops, self.network.site_of(to)),
         };
         let lane = &mut self.lanes[index];
         lane.last_due = lane.last_due.max(now.saturating_add(delay));
@@ -66,40 +101,51 @@ impl<'a> Port<'a> {
 
     #[inline]
     fn lane_index(&self, to: ProcessId) -> Option<usize> {
-        match self.reach {
-            Reach::Everyone => (to < self.lanes.len()).then_some(to),
-            Reach::TreeNeighbours if self.lanes.first()?.to == to => Some(0),
-            Reach::TreeNeighbours => {
-                Some(1 + self.lanes[1..].binary_search_by_key(&to, |lane| lane.to).ok()?)
-            }
+        if self.reaches_all {
+            (to < self.lanes.len()).then_some(to)
+        } else if self.lanes.first()?.to as ProcessId == to {
+            Some(0)
+        } else {
+            Some(1 + self.lanes[1..].binary_search_by_key(&to, |lane| lane.to as ProcessId).ok()?)
         }
     }
 
-    fn routed_delay(&mut self, routes: &RoutesFrom, to: ProcessId) -> Nanos {
-        match &self.network.common_law {
-            Some(law) => law.draw_sum(routes.hops(to), &mut self.delays),
-            None => routes
-                .links(to)
-                .fold(0, |sum, (a, b)| self.network.law(a, b).draw(&mut self.delays).saturating_add(sum)),
+    fn delay_link_by_link(&mut self, hops: u32, there: usize) -> Nanos {
+        let mut add = |sum, (a, b)| self.network.law(a, b).draw(&mut self.delays).saturating_add(sum);
+        // Links are drawn from the receiver's end, so that a message's delay is the same under any reach.
+        match self.routes.filter(|_| hops > 1) {
+            None => add(0, (self.site, there)),
+            Some(routes) if self.is_inbound => {
+                routes.links(self.site).collect::<SmallVec<[_; 16]>>().into_iter().rev().fold(0, add)
+            }
+            Some(routes) => routes.links(there).fold(0, add),
         }
     }
 
     /// The messages that have counted, and their hops.
     pub fn counted(&self) -> [u64; 2] {
-        let hops = |lane: &Lane| lane.counted * self.routes.map_or(1, |routes| routes.hops(lane.to).into());
+        let hops = |lane: &Lane| lane.counted * u64::from(lane.hops);
         [self.lanes.iter().map(|lane| lane.counted).sum(), self.lanes.iter().map(hops).sum()]
     }
 
-    pub fn add_to(&self, traffic: &mut Traffic) {
+    pub fn add_to(&self, me: ProcessId, traffic: &mut Traffic) {
         let [messages, hops] = self.counted();
         traffic.messages += messages;
         traffic.hops += hops;
-        traffic.load.resize(self.network.n(), 0);
+        traffic.handled[me] += messages;
         for lane in &self.lanes {
-            traffic.load[lane.to] += lane.counted;
+            traffic.load[lane.to as ProcessId] += lane.counted;
+            traffic.handled[lane.to as ProcessId] += lane.counted;
         }
-        if let Some(routes) = self.routes {
-            routes.add_forwarding(|to| self.lanes[to].counted, &mut traffic.load);
+        if self.is_inbound {
+            traffic.inbound.resize(self.network.sites(), 0);
+            traffic.inbound[self.site] += messages;
+        } else if let Some(routes) = self.routes {
+            let mut sent = vec![0; self.network.sites()];
+            self.lanes
+                .iter()
+                .for_each(|lane| sent[self.network.site_of(lane.to as ProcessId)] += lane.counted);
+            routes.add_forwarding(|site| sent[site], &mut traffic.load);
         }
     }
 }
@@ -119,10 +165,10 @@ mod tests {
     #[test]
     fn a_routed_message_pays_for_every_hop_and_loads_those_between() {
         let network = Network::built_in(Shape::Binary, 7, Law::constant(10), 0);
-        let (mut port, mut traffic) = (port(&network, 3, Reach::Everyone), Traffic::default());
+        let (mut port, mut traffic) = (port(&network, 3, Reach::Everyone), Traffic::new(&network));
         assert_eq!([6, 1, 7].map(|to| port.due(to, 100, true)), [Some(140), Some(110), None]);
         port.due(4, 100, false);
-        port.add_to(&mut traffic);
+        port.add_to(3, &mut traffic);
         assert_eq!((traffic.messages, traffic.hops, traffic.load), (2, 5, vec![1, 2, 1, 0, 0, 0, 1]));
     }
 
@@ -131,10 +177,25 @@ mod tests {
         let links =
             [(0, 1, 90), (0, 2, 1), (2, 1, 2), (1, 3, 4)].map(|(a, b, delay)| (a, b, Law::constant(delay)));
         let network = Network::of_graph(Graph::new(4, links));
-        let (mut port, mut traffic) = (port(&network, 0, Reach::Everyone), Traffic::default());
+        let (mut port, mut traffic) = (port(&network, 0, Reach::Everyone), Traffic::new(&network));
         assert_eq!([1, 3].map(|to| port.due(to, 0, true)), [Some(90), Some(7)]);
-        port.add_to(&mut traffic);
+        port.add_to(0, &mut traffic);
         assert_eq!((traffic.hops, traffic.load), (4, vec![0, 2, 1, 1]));
+    }
+
+    #[test]
+    fn a_client_reaches_only_the_coordinator_and_its_own_site_is_no_hop() {
+        let mut network = Network::built_in(Shape::Line, 4, Law::constant(10), 0);
+        network.set_clients(vec![2, 1, 1, 2]);
+        network.set_coordinator(3);
+        let mut traffic = Traffic::new(&network);
+        for (client, due) in [(4, 30), (5, 0)] {
+            let mut port = port(&network, client, Reach::Coordinator);
+            assert_eq!([3, 0].map(|to| port.due(to, 0, true)), [Some(due), None]);
+            port.add_to(client, &mut traffic);
+        }
+        let Traffic { messages, hops, load, handled, .. } = traffic.finish(&network);
+        assert_eq!((messages, hops, load, handled), (2, 3, vec![0, 1, 1, 2, 0, 0], vec![0, 0, 0, 2, 1, 1]));
     }
 
     #[test]

@@ -1,7 +1,6 @@
 //! The path of a message between any two processes.
 
 use super::graph::Graph;
-use crate::base::limits;
 use crate::protocol::ProcessId;
 
 #[derive(Debug)]
@@ -11,13 +10,11 @@ pub struct Routes(Vec<RoutesFrom>);
 pub struct RoutesFrom {
     source: ProcessId,
     /// By destination: the process before it on the shortest path.
-    previous: Vec<u16>,
+    previous: Vec<u32>,
     /// By destination. A neighbour is one hop away, even if a detour would be quicker.
-    hops: Vec<u16>,
-    nearest_first: Vec<u16>,
+    hops: Vec<u32>,
+    nearest_first: Vec<u32>,
 }
-
-const _: () = assert!(limits::ROUTED_PROCESSES <= u16::MAX as usize);
 
 impl Routes {
     pub fn new(graph: &Graph) -> Self {
@@ -30,38 +27,38 @@ impl Routes {
 }
 
 impl RoutesFrom {
-    fn new(graph: &Graph, source: ProcessId) -> Self {
+    pub fn new(graph: &Graph, source: ProcessId) -> Self {
         let paths = graph.paths_from(source);
-        let previous: Vec<u16> =
-            paths.previous.iter().map(|previous| previous.unwrap_or(source) as u16).collect();
+        let previous: Vec<u32> =
+            paths.previous.iter().map(|previous| previous.unwrap_or(source) as u32).collect();
         let mut hops = vec![0; graph.n()];
         for &process in &paths.order[1..] {
-            hops[process] = hops[usize::from(previous[process])] + 1;
+            hops[process] = hops[previous[process] as usize] + 1;
         }
         for neighbour in (0..graph.n()).filter(|process| graph.law(source, *process).is_some()) {
             hops[neighbour] = 1;
         }
-        let nearest_first = paths.order.iter().map(|process| *process as u16).collect();
+        let nearest_first = paths.order.iter().map(|process| *process as u32).collect();
         Self { source, previous, hops, nearest_first }
     }
 
     #[inline]
     pub fn hops(&self, to: ProcessId) -> u32 {
-        self.hops[to].into()
+        self.hops[to]
     }
 
     /// The links to a process that is not a neighbour, from the last to the first.
     pub fn links(&self, to: ProcessId) -> impl Iterator<Item = (ProcessId, ProcessId)> {
-        let link_into = |end: ProcessId| (end != self.source).then(|| (usize::from(self.previous[end]), end));
+        let link_into = |end: ProcessId| (end != self.source).then(|| (self.previous[end] as usize, end));
         std::iter::successors(link_into(to), move |(start, _)| link_into(*start))
     }
 
     /// Adds to `load` what each process forwards of the messages `sent` to each destination.
     pub fn add_forwarding(&self, sent: impl Fn(ProcessId) -> u64, load: &mut [u64]) {
         let mut forwarded = vec![0; self.hops.len()];
-        for process in self.nearest_first[1..].iter().rev().map(|process| usize::from(*process)) {
+        for process in self.nearest_first[1..].iter().rev().map(|process| *process as usize) {
             let routed = if self.hops[process] > 1 { sent(process) } else { 0 };
-            forwarded[usize::from(self.previous[process])] += forwarded[process] + routed;
+            forwarded[self.previous[process] as usize] += forwarded[process] + routed;
             load[process] += forwarded[process];
         }
     }

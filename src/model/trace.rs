@@ -1,4 +1,4 @@
-//! Recorded requests, dealt out to the processes.
+//! Recorded requests, dealt out to the sites.
 
 use crate::base::Nanos;
 use crate::protocol::Group;
@@ -8,8 +8,8 @@ const CHECKPOINTS: usize = 250;
 const PARTS: u64 = 10;
 
 pub struct Trace {
-    /// Each process's requests, in order of time. The earliest of all is at 0.
-    pub by_process: Vec<Vec<Recorded>>,
+    /// Each site's requests, or one list that all clients share, in order of time. The earliest is at 0.
+    pub by_stream: Vec<Vec<Recorded>>,
     /// Empty if the file has no groups.
     pub group_names: Vec<String>,
     /// None if the file has no holds.

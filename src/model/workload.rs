@@ -1,10 +1,12 @@
 //! Who asks for which group, when, and for how long.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::choice::Choice;
+use super::network::Network;
 use super::trace::Trace;
 use crate::base::{Law, Nanos};
 use crate::protocol::{Group, ProcessId};
@@ -16,15 +18,35 @@ pub struct Workload {
     /// How many groups `choice` picks from.
     pub groups: usize,
     pub hold: Law,
-    /// How long the resource takes to load a new round's group.
+    pub resource: Resource,
+}
+
+/// The disc or the model that must be loaded before its group can hold it.
+#[derive(Clone, Default)]
+pub struct Resource {
+    /// How long it takes to load a group, but for those that have a time of their own.
     pub switch_cost: Nanos,
+    pub switch_cost_by_group: BTreeMap<Group, Nanos>,
+    /// How many holds it runs at once, if it has a limit.
+    pub slots: Option<usize>,
+}
+
+impl Resource {
+    pub fn longest_switch(&self) -> Nanos {
+        self.switch_cost_by_group.values().copied().fold(self.switch_cost, Nanos::max)
+    }
+
+    /// Whether a hold may start later than its entry.
+    pub fn delays_starts(&self) -> bool {
+        self.slots.is_some() || self.longest_switch() > 0
+    }
 }
 
 #[derive(Clone)]
 pub enum Arrivals {
     /// Closed loop: a process thinks for this long after each exit.
     Think(Law),
-    /// Open loop: Poisson arrivals, this many a second over all processes.
+    /// Open loop: Poisson arrivals, this many a second, shared among the sites by their clients.
     Rate(f64),
     Trace(Arc<Trace>),
 }
@@ -73,8 +95,22 @@ impl Workload {
         matches!(&self.arrivals, Arrivals::Trace(trace) if column(trace))
     }
 
-    pub fn names(&self, processes: Vec<String>, n: usize) -> Names {
-        let mut names = Names { processes, groups: Vec::new() };
+    /// A site's further clients are named as in `paris/2`.
+    pub fn names(&self, sites: Vec<String>, network: &Network) -> Names {
+        let (mut names, n) = (Names { processes: sites, groups: Vec::new() }, network.n());
+        if n > network.sites() {
+            let sites = Vec::from_iter((0..network.sites()).map(|site| names.process(site)));
+            let mut counts = vec![0; sites.len()];
+            let name = |site: usize| {
+                counts[site] += 1;
+                if counts[site] == 1 {
+                    sites[site].clone()
+                } else {
+                    format!("{}/{}", sites[site], counts[site])
+                }
+            };
+            names.processes = (0..n).map(|process| network.site_of(process)).map(name).collect();
+        }
         names.groups = match &self.arrivals {
             Arrivals::Trace(trace) if !trace.group_names.is_empty() => trace.group_names.clone(),
             _ => self.choice.group_names((0..n).map(|process| names.process(process))),
@@ -96,6 +132,27 @@ impl Workload {
             Choice::ReadWrite(writes) => writes > 0.0 && (writes < 1.0 || n > 1),
             Choice::Fixed | Choice::Sticky(1.0) => self.groups > 1 && n > 1,
             Choice::Random | Choice::Zipf(_) | Choice::Sticky(_) => self.groups > 1,
+        }
+    }
+
+    /// For each stream of requests, the number of clients that take from it.
+    pub fn streams(&self, network: &Network) -> Vec<usize> {
+        let mut streams = vec![
+            0;
+            self.stream_of(network, network.n() - 1)
+                .max(self.stream_of(network, network.sites() - 1))
+                + 1
+        ];
+        let clients = (0..network.n()).filter(|process| network.clients()[network.site_of(*process)] > 0);
+        clients.for_each(|process| streams[self.stream_of(network, process)] += 1);
+        streams
+    }
+
+    pub fn stream_of(&self, network: &Network, process: ProcessId) -> usize {
+        match &self.arrivals {
+            Arrivals::Think(_) => process,
+            Arrivals::Trace(trace) if trace.by_stream.len() == 1 => 0,
+            Arrivals::Trace(_) | Arrivals::Rate(_) => network.site_of(process),
         }
     }
 

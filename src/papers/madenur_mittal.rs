@@ -36,7 +36,7 @@ const MANY_GROUPS: usize = 25;
 
 fn admits(setup: &Setup) -> bool {
     ["binary", "star", "fork"].contains(&setup.topology().as_str())
-        && (setup.n(), setup.choice, setup.switch_cost().0) == (25, Some(Choice::Random), 0)
+        && (setup.n(), setup.choice, setup.is_plain_system()) == (25, Some(Choice::Random), true)
         && follows(setup.think, "exp:")
         && follows(setup.hold, "uniform:0..")
         && follows(setup.delay, "exp:")

@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::handlers::{Group, Outbox, ProcessId, Protocol};
+use super::handlers::{Group, Outbox, ProcessId, Protocol, Timer};
 use super::step::Event;
 
 /// `Eq` and `Hash` in a form that a trait object can have.
@@ -82,6 +82,7 @@ fn handle<P: Protocol>(state: &mut AnyValue, event: Event<AnyValue>, out: &mut O
     let event = match event {
         Event::Request(group) => Event::Request(group),
         Event::Exit => Event::Exit,
+        Event::Timer(timer) => Event::Timer(timer),
         Event::Message(from, message) => Event::Message(from, message.get::<P::Message>().clone()),
     };
     out.wrap(|message| AnyValue(Arc::new(message)), |inner| event.dispatch(state.get_mut::<P>(), inner));
@@ -100,6 +101,10 @@ impl Protocol for AnyProtocol {
 
     fn on_message(&mut self, from: ProcessId, message: AnyValue, out: &mut Outbox<AnyValue>) {
         (self.handle)(&mut self.state, Event::Message(from, message), out);
+    }
+
+    fn on_timer(&mut self, timer: Timer, out: &mut Outbox<AnyValue>) {
+        (self.handle)(&mut self.state, Event::Timer(timer), out);
     }
 
     fn numbers_in(&self, message: &AnyValue) -> usize {

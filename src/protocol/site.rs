@@ -9,6 +9,8 @@ pub enum Reach {
     Everyone,
     /// Only its neighbours in the [`Tree`](crate::Tree).
     TreeNeighbours,
+    /// Only the [coordinator](Site::coordinator), who may send to any process.
+    Coordinator,
 }
 
 /// A process's place in the network. An algorithm builds each of its processes from one.
@@ -17,13 +19,14 @@ pub struct Site<'a> {
     pub(crate) id: ProcessId,
     pub(crate) groups: usize,
     pub(crate) centre: ProcessId,
+    pub(crate) coordinator: ProcessId,
     pub(crate) tree: &'a Tree,
 }
 
 impl<'a> Site<'a> {
-    /// For a test. The root stands for the centre.
+    /// For a test. The root stands for the centre and the coordinator.
     pub fn new(id: ProcessId, groups: usize, tree: &'a Tree) -> Self {
-        Self { id, groups, centre: tree.root, tree }
+        Self { id, groups, centre: tree.root, coordinator: tree.root, tree }
     }
 
     /// This process.
@@ -41,9 +44,14 @@ impl<'a> Site<'a> {
         self.groups
     }
 
-    /// The process whose farthest peer is nearest, by mean delay.
+    /// The process of `--coordinator`, or else the one whose farthest peer is nearest, by mean delay.
     pub fn centre(&self) -> ProcessId {
         self.centre
+    }
+
+    /// The process of `--coordinator`, or else the one that is nearest to the requests on average.
+    pub fn coordinator(&self) -> ProcessId {
+        self.coordinator
     }
 
     /// The spanning tree, the same for all processes.

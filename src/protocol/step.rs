@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::handlers::{Group, Outbox, ProcessId, Protocol};
+use super::handlers::{Group, Outbox, ProcessId, Protocol, Timer};
 
 /// The arguments of one of the handlers.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub enum Event<M> {
     Exit,
     /// A message has come from this process.
     Message(ProcessId, M),
+    /// This timer has run out.
+    Timer(Timer),
 }
 
 impl<M> Event<M> {
@@ -23,6 +25,7 @@ impl<M> Event<M> {
             Self::Request(group) => protocol.on_request(group, out),
             Self::Exit => protocol.on_exit(out),
             Self::Message(from, message) => protocol.on_message(from, message, out),
+            Self::Timer(timer) => protocol.on_timer(timer, out),
         }
     }
 }
@@ -72,7 +75,7 @@ impl<P: Protocol> Process<P> {
         match event {
             Event::Request(group) => self.phase = Phase::Waiting(group),
             Event::Exit => self.phase = Phase::Thinking,
-            Event::Message(..) => {}
+            Event::Message(..) | Event::Timer(_) => {}
         }
         let earlier = out.entries.len();
         event.dispatch(&mut self.protocol, out);

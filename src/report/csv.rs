@@ -58,12 +58,14 @@ fn flatten(name: &str, value: &Value, cells: &mut IndexMap<String, String>) {
 
 pub fn write_passages(records: &[Record], out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-    writer.write_record("topology algorithm trial process group request_ns enter_ns exit_ns".split(' '))?;
+    writer.write_record(
+        "topology algorithm trial process group request_ns enter_ns exit_ns start_ns".split(' '),
+    )?;
     for Record { key, trial, names, passages, .. } in records {
         let (topology, algorithm) = (as_text(&key.scenario.topology()), as_text(&key.algorithm));
         for passage in passages {
             let (process, group) = (names.process(passage.process), names.group(passage.group));
-            let times = (passage.request_ns, passage.enter_ns, passage.exit_ns);
+            let times = (passage.request_ns, passage.enter_ns, passage.exit_ns, passage.start_ns);
             writer.serialize((&topology, &algorithm, trial, as_text(&process), as_text(&group), times))?;
         }
     }

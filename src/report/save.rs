@@ -28,7 +28,10 @@ fn write_hdr(analysis: &Analysis, staging: &mut Staging) -> Result<()> {
         analysis.tables.iter().flat_map(|table| table.rows.iter().map(move |row| (table, row)))
     {
         let name = format!("{} {}{}", table.topology(), row.summary.algorithm, table.suffix());
-        for (end, time) in [("wait", Measure::Wait), ("sync-delay", Measure::SyncDelay)] {
+        let start = table.has_starts().then_some(("start", Measure::Start));
+        for (end, time) in
+            [("wait", Measure::Wait), ("sync-delay", Measure::SyncDelay)].into_iter().chain(start)
+        {
             let name = format!("{} {end}", &name[..name.floor_char_boundary(130)]);
             files.push((staging.unique_name("hdr", &name), row, time));
         }

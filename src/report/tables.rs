@@ -9,6 +9,8 @@ use crate::engine::threads::Waiting;
 use crate::measure::{Distribution, Estimate, Measure};
 
 const UNDEFINED: &str = "-";
+/// More do not fit a terminal. JSON and CSV have them.
+const MOST_GROUPS_SHOWN: usize = 5;
 
 pub fn of(analysis: &Analysis) -> Vec<Block> {
     of_some(analysis, &analysis.tables)
@@ -19,7 +21,7 @@ pub fn of_some(analysis: &Analysis, tables: &[Table]) -> Vec<Block> {
     for table in tables {
         blocks.extend(heading(table, analysis.names_machines()));
         blocks.push(Block::Table(figures(table)));
-        let further = [ratios(table), open_loop(table), harness(table)];
+        let further = [ratios(table), starts(table), busiest(table), open_loop(table), harness(table)];
         blocks.extend(further.into_iter().flatten().map(Block::Table));
         blocks.extend(worst_served(table));
         for summary in table.summaries() {
@@ -72,9 +74,16 @@ fn heading(table: &Table, names_machine: bool) -> Vec<Block> {
 
 /// What was made of the user's files and network, each remark once.
 pub fn notes<'a>(summaries: impl Iterator<Item = &'a Summary>) -> IndexSet<String> {
-    let of = |Summary { topology, scenario, spanning_tree, .. }: &Summary| {
+    let of = |summary: &Summary| {
+        let Summary { algorithm, topology, scenario, spanning_tree, coordinator, .. } = summary;
         let tree = spanning_tree.as_ref().map(|tree| format!("on {topology}, tree algorithms run on {tree}"));
-        scenario.notes.clone().into_iter().chain(tree)
+        let coordinator =
+            coordinator.as_ref().map(|site| format!("on {topology}, the coordinator is at {site}"));
+        let clients = summary.percent_without_client().filter(|_| summary.marks.is_empty());
+        let clients = clients.map(|_| {
+            format!("over a tenth of {algorithm}'s wait is for a free client; --clients gives more")
+        });
+        scenario.notes.clone().into_iter().chain(tree).chain(coordinator).chain(clients)
     };
     summaries.flat_map(of).collect()
 }
@@ -117,8 +126,14 @@ pub(super) fn ratio(estimate: Estimate) -> String {
     }
 }
 
+fn main_delay(table: &Table) -> (Measure, &'static str) {
+    if table.has_starts() { (Measure::Start, "start") } else { (Measure::Wait, "wait") }
+}
+
 fn figures(table: &Table) -> TextTable {
+    let (delay, heading) = main_delay(table);
     let row = |summary: &Summary| {
+        let times = if delay == Measure::Start { &summary.start_ns } else { &summary.wait_ns };
         let cell = |measure: Measure| {
             let (estimate, star) =
                 (summary.estimate(measure), if summary.best.contains(&measure) { "*" } else { "" });
@@ -135,28 +150,56 @@ fn figures(table: &Table) -> TextTable {
         vec![
             name(summary),
             cell(Measure::Throughput),
-            cell(Measure::Wait),
-            time(summary.wait_ns.p50),
-            with_interval(summary.wait_ns.p99_estimate(), rounded),
+            cell(delay),
+            time(times.p50),
+            with_interval(times.p99_estimate(), rounded),
             cell(Measure::SyncDelay),
             time(summary.sync_delay_ns.p99),
             cell(Measure::Hops),
             cell(Measure::RoundSize),
         ]
     };
-    let header = ["algorithm", "entries/s", "wait", "p50", "p99", "sync delay", "p99", "hops", "round"];
+    let header = ["algorithm", "entries/s", heading, "p50", "p99", "sync delay", "p99", "hops", "round"];
     TextTable::new(&header, 1, table.summaries().map(row))
 }
 
 fn ratios(table: &Table) -> Option<TextTable> {
-    let measures = [Measure::Throughput, Measure::Wait, Measure::SyncDelay, Measure::Hops, Measure::Messages];
+    let (delay, heading) = main_delay(table);
+    let measures = [Measure::Throughput, delay, Measure::SyncDelay, Measure::Hops, Measure::Messages];
     let row = |summary: &Summary| {
         let cells = measures.iter().map(|measure| summary.ratios.get(measure).copied().map(ratio));
         std::iter::once(Some(name(summary))).chain(cells).collect::<Option<Vec<_>>>()
     };
     let title = format!("over {}", table.first().baseline.as_ref()?);
     let rows: Vec<_> = table.summaries().map(row).collect::<Option<_>>()?;
-    Some(TextTable::new(&[&title, "entries/s", "wait", "sync delay", "hops", "messages"], 1, rows))
+    Some(TextTable::new(&[&title, "entries/s", heading, "sync delay", "hops", "messages"], 1, rows))
+}
+
+/// The wait that the main table leaves out, and the time to start of each group.
+fn starts(table: &Table) -> Option<TextTable> {
+    let groups =
+        table.summaries().find(|row| row.trials > 0).filter(|_| table.has_starts())?.start_ns_by_group.keys();
+    let groups = Vec::from_iter(groups.clone().filter(|_| groups.len() <= MOST_GROUPS_SHOWN));
+    let row = |summary: &Summary| {
+        let starts =
+            groups.iter().map(|group| summary.start_ns_by_group.get(*group).copied().unwrap_or_default());
+        let cells =
+            [summary.wait_ns.estimate()].into_iter().chain(starts).map(|it| with_interval(it, rounded));
+        [name(summary)].into_iter().chain(cells).collect()
+    };
+    let titles = groups.iter().map(|group| format!("start: {group}"));
+    let header = ["before a hold".into(), "wait to enter".into()].into_iter().chain(titles).collect();
+    Some(TextTable { header, rows: table.summaries().map(row).collect(), text_columns: 1 })
+}
+
+fn busiest(table: &Table) -> Option<TextTable> {
+    let row = |summary: &Summary| {
+        let process = summary.busiest_process.clone().filter(|_| summary.scenario.has_message_costs())?;
+        let [share, messages] = [summary.utilization, summary.busiest_messages_per_entry]
+            .map(|it| with_interval(it, three_digits));
+        Some(vec![name(summary), process, share, messages])
+    };
+    grid_of(&["busiest", "process", "utilization", "its messages an entry"], table, row)
 }
 
 fn open_loop(table: &Table) -> Option<TextTable> {
@@ -170,7 +213,7 @@ fn open_loop(table: &Table) -> Option<TextTable> {
             with_interval(summary.response_ns.p99_estimate(), rounded),
         ])
     };
-    grid_of(&["open loop", "offered/s", "achieved/s", "behind own process", "response", "p99"], table, row)
+    grid_of(&["open loop", "offered/s", "achieved/s", "for a client", "response", "p99"], table, row)
 }
 
 fn harness(table: &Table) -> Option<TextTable> {

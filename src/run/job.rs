@@ -83,7 +83,7 @@ impl Job<'_> {
             (self.algorithm.name.clone(), self.trial, scenario);
         let engine = if machine.is_some() { Engine::Threads } else { Engine::Sim };
         let key = Key { algorithm, engine, scenario: scenario.setup.clone(), machine: machine.cloned() };
-        let (Outcome { tally, passages }, timing) = match outcome {
+        let (Outcome { tally, passages, .. }, timing) = match outcome {
             Ok(outcome) => outcome,
             Err(fault) => {
                 let mut replay = scenario.replay.clone();
@@ -104,6 +104,8 @@ impl Job<'_> {
             tree: (0..drawn).map(|process| tree.parent(process)).collect(),
             spanning_tree: (self.algorithm.reach == Reach::TreeNeighbours && !network.is_tree())
                 .then(|| format!("the {shape} from process {}", names.process(tree.root()))),
+            coordinator: (self.algorithm.reach == Reach::Coordinator)
+                .then(|| names.process(network.coordinator())),
             window: self.window(),
             evidence: sizing.and_then(|sizing| sizing.evidence),
             tally,

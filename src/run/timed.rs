@@ -91,7 +91,9 @@ pub fn run(experiment: &Experiment, batches: &[Batch], log: &TrialLog, host: &dy
 fn twin(job: &Job, scenario: &Scenario) -> Result<Result<Twin, Fault>> {
     Ok(job.run(scenario, None, Keep::SumsInParts(1))?.map(|(outcome, _)| {
         let (tally, speed) = (&outcome.tally, scenario.setup.time_scale());
-        let events = Ratio((tally.messages + 2 * tally.entries) as f64 * speed, seconds(tally.span_ns));
+        let per_message = 1 + u64::from(scenario.network.handling.is_some());
+        let events =
+            Ratio((per_message * tally.messages + 2 * tally.entries) as f64 * speed, seconds(tally.span_ns));
         let seconds = seconds(tally.span_ns + job.window().map_or(0, |span| span.timed_warmup())) / speed;
         let measures = Measure::OF_FIDELITY.map(|measure| measure.ratio(tally));
         Twin { measures, seconds, events_per_s: events.value() }
@@ -246,6 +248,17 @@ mod tests {
     fn a_lasting_disturbance_that_calibration_misses_also_changes_the_way() {
         let (run, kept, row) = disturb(|trial| trial < 3, true, "auto");
         assert_eq!((run, kept, harness(&row)), (6, 3, (Waiting::Park, 3, false)));
+    }
+
+    #[test]
+    fn a_row_that_was_finished_before_starting_over_is_shown_once() {
+        let pairs = [("algorithm", "ra1,ra2"), ("n", "2"), ("requests", "2"), ("trials", "1")];
+        let options =
+            pairs.iter().try_fold(Options::new(), |options, (name, value)| options.with(name, value));
+        let experiment = Experiment::of_options(&options.unwrap(), &Catalog::built_in()).unwrap();
+        let host = Scripted { disturbed: |trial| trial == 1, stays_free: false, trials: Mutex::new(0) };
+        let (data, ..) = run(&experiment, &RunOptions::default(), &host).unwrap();
+        assert_eq!((data.records.len(), crate::analysis::Analysis::of(&data).summaries().count()), (3, 2));
     }
 
     #[test]

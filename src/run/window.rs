@@ -123,7 +123,7 @@ impl Search<'_> {
         let cheap = self.cheap(&pilots);
         let can_be_longer =
             cheap > 2 * span.duration_ns || cheap == self.target() && cheap > span.duration_ns;
-        let scarcity = pilots.scarcity(workload.has_rivals(network.n()));
+        let scarcity = pilots.scarcity(workload.has_rivals(network.client_count()));
         if let Some(shortfall) = scarcity.or(can_be_longer.then_some((Cause::FewEntries, 1.0))) {
             return Ok((pilots, Some(shortfall)));
         }
@@ -147,7 +147,7 @@ impl Search<'_> {
         let Scenario { workload, network, .. } = self.scenario;
         match workload.arrivals {
             Arrivals::Rate(rate) => SECOND as f64 / rate,
-            Arrivals::Think(think) => (think.mean() + workload.mean_hold()) / network.n() as f64,
+            Arrivals::Think(think) => (think.mean() + workload.mean_hold()) / network.client_count() as f64,
             Arrivals::Trace(_) => unreachable!("the whole trace counts"),
         }
     }
@@ -155,7 +155,7 @@ impl Search<'_> {
     /// The first load is part of the start. A warm-up that was given stands, until `least_warmup`
     /// shows that it will not do.
     fn span(&self, duration_ns: Nanos, least_warmup: Nanos) -> Span {
-        let own = least_warmup.max(duration_ns / 10 + self.scenario.workload.switch_cost);
+        let own = least_warmup.max(duration_ns / 10 + self.scenario.workload.resource.longest_switch());
         let warmup_ns = match self.warmup {
             Some(given) if duration_ns < self.target() => given.min(own.max(duration_ns)),
             Some(given) if least_warmup == 0 && self.duration.is_none_or(|given| duration_ns == given) => {
@@ -182,7 +182,9 @@ impl Search<'_> {
     /// much sooner than waiting for the backlog to build up does.
     fn excess_load(&self, pilots: &Pilots, span: Span) -> OrHalt<Option<f64>> {
         let Scenario { workload, network, .. } = self.scenario;
-        let (Arrivals::Rate(rate), n) = (&workload.arrivals, network.n() as f64) else { return Ok(None) };
+        let (Arrivals::Rate(rate), n) = (&workload.arrivals, network.client_count() as f64) else {
+            return Ok(None);
+        };
         let busy = rate / n * pilots.mean_service() / SECOND as f64;
         // With no hold, a process that never rests could enter without end at one moment.
         if busy < 0.5 || workload.mean_hold() == 0.0 {

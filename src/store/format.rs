@@ -73,13 +73,16 @@ pub fn assemble(path: &Path, mut header: Header, mut entries: Vec<Entry>) -> Res
     let task_of = header.task_finder();
     let is_sound = |entry: &mut Entry| {
         let (key, trial) = entry.key();
-        let (planned, n) =
-            (task_of(key).map_or(0, |task| header.tasks[task].trials_of(&key.algorithm)), key.scenario.n());
+        let planned = task_of(key).map_or(0, |task| header.tasks[task].trials_of(&key.algorithm));
         let Entry::Record(record) = entry else { return trial < planned };
         record.planned = record.planned.or(record.timing.as_ref().and(Some(planned)));
         trial < planned
             && record.tree.iter().flatten().all(|parent| *parent < record.tree.len())
-            && record.tally.timeline.iter().all(|passage| passage.process < n)
+            && record
+                .tally
+                .timeline
+                .iter()
+                .all(|passage| passage.process < record.tally.waits_by_process.len())
     };
     let mut figures = header.sweep.iter().flat_map(|sweep| &sweep.figures);
     let is_consistent = entries.iter_mut().all(is_sound)

@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::measure::Samples;
+
 /// Format 1 kept tasks only for a sweep. A comparison's are read off its trials.
 pub fn format_1(saved: &mut Value) -> Option<()> {
     let mut records = saved.as_object_mut()?.remove("records").unwrap_or(json!([]));
@@ -34,7 +36,11 @@ pub fn format_1(saved: &mut Value) -> Option<()> {
 }
 
 /// Format 1 kept a twin's figure with a weight, which for throughput was 1 and not its time.
+/// It did not record when holds started, which after a switch is later than their entries.
 pub fn record(record: &mut Value) -> Option<()> {
+    if record["scenario"]["switch_cost"] != "0" {
+        record.get_mut("tally")?.as_object_mut()?.insert("start".into(), json!(Samples::default()));
+    }
     let (entries, span) = (record["tally"]["entries"].as_f64()?, record["tally"]["span_ns"].as_f64()? / 1e9);
     let has_window = record["scenario"]["duration"].is_string();
     for (key, twin) in record["simulated"].as_object_mut()? {

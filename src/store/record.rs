@@ -83,6 +83,8 @@ pub struct Record {
     pub tree: Vec<Option<ProcessId>>,
     /// Tree algorithms only: what they ran on, where the network is no tree.
     pub spanning_tree: Option<String>,
+    /// Its site, for an algorithm that has one.
+    pub coordinator: Option<String>,
     /// None if the whole run counts.
     pub window: Option<Span>,
     pub evidence: Option<Evidence>,

@@ -35,7 +35,7 @@ fn a_bad_option_gets_one_line_with_the_way_out() {
         ("--from 1s", "no --trace"),
         ("--out sites.csv/below", "choose another folder"),
         ("--n 2001 --algorithm optimal", "--engine sim"),
-        ("--n 2001 --engine sim", "--algorithm optimal"),
+        ("--n 2001 --engine sim", "such as optimal, or central"),
         ("--n 200001 --engine sim --algorithm optimal", "from 1 to 200000"),
         ("--time-scale 1000", "--engine sim"),
         ("--engine sim --time-scale 2", "leave --time-scale out"),

@@ -16,10 +16,15 @@ fn assert_same_rows(then: &Value, now: &Value) {
     let [then, now] = [then, now].map(|document| document["results"].as_array().unwrap());
     assert_eq!(then.len(), now.len());
     for (then, now) in then.iter().zip(now) {
-        let keys = "algorithm engine trials entries wait_ns/p99 lateness_ns/p99 worst_group baseline machine scenario";
+        let keys = "algorithm engine trials entries wait_ns/p99 lateness_ns/p99 worst_group baseline machine";
         for key in keys.split(' ').map(|key| format!("/{key}")) {
             assert_eq!(then.pointer(&key), now.pointer(&key), "{key}");
         }
+        assert!(
+            then["scenario"].as_object().unwrap().iter().all(|(key, value)| now["scenario"][key] == *value)
+        );
+        // When holds started after a switch is not on record.
+        assert_eq!(now["start_ns"]["mean"].is_null(), then["scenario"]["switch_cost"] != "0");
         assert!((number(now, "/wait_ns/mean") / number(then, "/wait_ns/mean") - 1.0).abs() < 1e-12);
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use gme_bench::{
     Algorithm, AnyProtocol, AnyValue, Cancel, Catalog, Check, Comparison, Engine, Error, Event, Format,
     Group, Measure, Outbox, Phase, Plan, Process, ProcessId, Progress, Protocol, Reach, Results, RunOptions,
-    Site, Sweep, Tree,
+    Site, Sweep, Timer, Tree,
 };
 
 use crate::support::{Folder, options, run_with, stdout};
@@ -54,6 +54,10 @@ impl Protocol for Signed {
 
     fn on_message(&mut self, _: ProcessId, (from, message): Self::Message, out: &mut Outbox<Self::Message>) {
         self.pass(Event::Message(from, message), out);
+    }
+
+    fn on_timer(&mut self, timer: Timer, out: &mut Outbox<Self::Message>) {
+        self.pass(Event::Timer(timer), out);
     }
 
     fn numbers_in(&self, (_, message): &Self::Message) -> usize {

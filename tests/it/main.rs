@@ -21,6 +21,8 @@ mod stopping;
 mod structure;
 mod support;
 mod sweeps;
+mod system;
 mod theorems;
+mod timers;
 mod user_files;
 mod winners;

@@ -17,7 +17,7 @@ const MS: f64 = 1e6;
 fn four_passages(more: &str) -> (Value, String) {
     let folder =
         Folder::new().with("t.csv", "process,group,at_ms,hold_ms\n0,a,0,10\n2,a,2,4\n1,b,4,6\n2,a,5,2\n");
-    let line = "--engine sim --algorithm central --topology line --n 3 --delay 1ms --trace t.csv --trials 1";
+    let line = "--engine sim --algorithm central --topology line --n 3 --delay 1ms --trace t.csv --trials 1 --clients 1 --coordinator 1";
     let document = json(&mut folder.gme_bench(&format!("{line} --out out --passages {more}")));
     (document["results"][0].clone(), folder.read("out/passages.csv"))
 }
@@ -58,9 +58,9 @@ fn four_passages_give_the_figures_worked_out_by_hand() {
     assert_eq!(result["worst_group"]["name"], "b");
     assert_eq!(
         passages.lines().next(),
-        Some("topology,algorithm,trial,process,group,request_ns,enter_ns,exit_ns")
+        Some("topology,algorithm,trial,process,group,request_ns,enter_ns,exit_ns,start_ns")
     );
-    assert_eq!(passages.lines().nth(4), Some("line,central,0,2,a,5000000,20000000,22000000"));
+    assert_eq!(passages.lines().nth(4), Some("line,central,0,2,a,5000000,20000000,22000000,20000000"));
 }
 
 /// The holds are now from 5 to 15, from 5 to 9, from 19 to 25 and from 29 to 31.

@@ -194,7 +194,7 @@ fn a_traces_intervals_cover_the_process_that_wrote_the_log() {
             at -= 2.0 * (1.0 - draws.random::<f64>()).ln();
             (at, draws.random())
         });
-        on_trace(rows, "--algorithm optimal --n 5 --delay 100us --trials 2")
+        on_trace(rows, "--algorithm optimal --n 5 --clients 3 --delay 100us --trials 2")
     };
     assert_coverage(&log(0, 200_000), |seed| log(seed, 2_000));
 }

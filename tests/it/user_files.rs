@@ -161,7 +161,7 @@ fn public_logs_are_read_as_they_are() {
     let table = stdout(&mut folder.gme_bench(&format!("{RUN} --trace azure.csv --columns at=timestamp")));
     assert!(
         ["from --choice", "from --hold"].iter().all(|source| table.contains(source))
-            && table.contains("turn"),
+            && table.contains("1 at each site"),
         "{table}"
     );
 }

@@ -1,4 +1,4 @@
-//! What an engineer would build first: one coordinator, at the centre of the network.
+//! What an engineer would build first: one coordinator, near the requests.
 //!
 //! It takes groups in order of arrival and admits all who wait for one. A latecomer joins the
 //! group that is inside only while no other group waits.
@@ -24,13 +24,13 @@ pub struct Central {
 }
 
 pub fn algorithm() -> Algorithm {
-    let algorithm = Algorithm::new("central", Reach::Everyone, Central::new).built_in(6);
+    let algorithm = Algorithm::new("central", Reach::Coordinator, Central::new).built_in(6);
     algorithm.source("a plain coordinator").bounds("3 messages").claims_concurrent_occupancy()
 }
 
 impl Central {
     pub fn new(site: Site) -> Self {
-        Self { coordinator: site.centre(), queue: GroupQueue::default(), current: None }
+        Self { coordinator: site.coordinator(), queue: GroupQueue::default(), current: None }
     }
 }
 
@@ -73,7 +73,7 @@ mod planted_mistakes {
 
     #[test]
     fn latecomers_who_always_join_starve_another_group() {
-        let suspect = Suspect::new(Reach::Everyone, Central::new, |process, event, out| match event {
+        let suspect = Suspect::new(Reach::Coordinator, Central::new, |process, event, out| match event {
             Event::Message(from, Message::Request(group)) if process.current == Some(group) => {
                 process.queue.admitted += 1;
                 out.send(from, Message::Admit);

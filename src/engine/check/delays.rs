@@ -85,6 +85,12 @@ impl Delays {
         self.stream.random_range(1..=self.longest_hold)
     }
 
+    /// Whatever time it was set for.
+    pub fn timer(&mut self) -> Ticks {
+        let longest = pick(&mut self.stream, &[10, LONGEST, LONGEST, LONGEST]);
+        self.stream.random_range(1..=longest)
+    }
+
     /// When a message that is sent now arrives: never before the one sent ahead of it.
     pub fn arrival(&mut self, from: ProcessId, to: ProcessId, now: Ticks) -> Ticks {
         let (link, last) = &mut self.links[from * self.n + to];

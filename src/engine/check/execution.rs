@@ -57,12 +57,16 @@ impl<'a> Execution<'a> {
         Self { system, nodes, links, in_flight: 0, steps_taken: 0, untold, told: Vec::new() }
     }
 
-    /// Gives what the handler did; None if the step delivers a message that was never sent.
+    /// Gives what the handler did; None if the step delivers a message that was never sent, or
+    /// fires a timer that is not running.
     pub fn take(&mut self, step: Step) -> Option<Outbox<AnyValue>> {
         let (n, process) = (self.system.n(), step.process());
         let event = match step {
             Step::Request(_, group) => Event::Request(group),
             Step::Exit(_) => Event::Exit,
+            Step::Fire(_, timer) => {
+                Event::Timer(self.nodes[process].timers.running().iter().find(|it| it.0 == timer)?.0)
+            }
             Step::Deliver { from, to } => {
                 let message = self.links[from * n + to].pop_front()?;
                 self.in_flight -= 1;
@@ -112,11 +116,16 @@ fn tell(process: ProcessId, event: &Event<AnyValue>, out: &Outbox<AnyValue>) -> 
     let show = |message: &AnyValue| shortened(&format!("{message:?}"), LONGEST_MESSAGE);
     let mut clauses = vec![match event {
         Event::Request(group) => format!("p{process} asks for group {group}"),
+        Event::Timer(timer) => format!("p{process}'s timer {timer} fires"),
         Event::Exit => format!("p{process} leaves"),
         Event::Message(from, message) => format!("p{process} receives {} from p{from}", show(message)),
     }];
     let entry = |role: &Role| role.map_or("enters".into(), |role| format!("enters as {role}"));
     clauses.extend(out.entries.iter().map(entry));
+    let change = |(timer, after): &(_, Option<_>)| {
+        format!("{} timer {timer}", if after.is_some() { "sets" } else { "cancels" })
+    };
+    clauses.extend(out.timers.iter().map(change));
     for copies in out.sends.chunk_by(|(_, one), (_, other)| one == other) {
         let receivers: Vec<String> = copies.iter().map(|(to, _)| format!("p{to}")).collect();
         clauses.push(format!("sends {} to {}", show(&copies[0].1), receivers.join(", ")));

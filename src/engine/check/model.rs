@@ -72,6 +72,7 @@ impl Numbering {
                 Event::Message(from, self.messages[message as usize].clone())
             }
             (Step::Request(_, group), _) => Event::Request(group),
+            (Step::Fire(_, timer), _) => Event::Timer(timer),
             _ => Event::Exit,
         };
         let sends = system.apply(&mut node, event).sends;
@@ -123,7 +124,12 @@ impl stateright::Model for Model {
     fn actions(&self, state: &State, steps: &mut Vec<Step>) {
         self.expanded.fetch_add(1, Relaxed);
         let instance = &self.system.instance;
-        for node in self.numbering.lock().nodes_of(state) {
+        let numbering = self.numbering.lock();
+        let is_active =
+            |node: &Node| node.process.phase != Phase::Thinking || node.requests_made < instance.requests;
+        for node in numbering.nodes_of(state) {
+            let timers = node.timers.running().iter().filter(|_| numbering.nodes_of(state).any(is_active));
+            steps.extend(timers.map(|(timer, _)| Step::Fire(node.id, *timer)));
             match node.process.phase {
                 _ if node.breach.is_some() => return steps.clear(),
                 Phase::Thinking if node.requests_made < instance.requests => {
@@ -147,7 +153,7 @@ impl stateright::Model for Model {
                 let oldest = next.mail.iter().position(|envelope| envelope.link == (from as u8, to as u8))?;
                 Some(next.mail.remove(oldest).message)
             }
-            Step::Request(..) | Step::Exit(_) => None,
+            Step::Request(..) | Step::Exit(_) | Step::Fire(..) => None,
         };
         let node = &mut next.nodes[step.process()];
         let mut numbering = self.numbering.lock();

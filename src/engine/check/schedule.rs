@@ -12,7 +12,7 @@ use super::system::{Instance, Step, System};
 use super::violation::{Property, Violation};
 use crate::base::Stream;
 use crate::engine::philosopher::message_budget;
-use crate::protocol::{Group, ProcessId};
+use crate::protocol::{Group, Phase, ProcessId};
 
 /// Runs to the end, to the first violation, or until it is `called_off`. A want of concurrent
 /// `occupancy` counts only where that is claimed. The counterexample tells the last `shown` steps.
@@ -101,7 +101,18 @@ impl<'a> Run<'a> {
     /// True if the process has entered.
     fn take(&mut self, step: Step, now: Ticks) -> bool {
         let process = step.process();
-        let out = self.execution.take(step).expect("each delivery is planned for a message");
+        let is_over = || {
+            self.unserved == 0 && self.execution.nodes.iter().all(|it| it.process.phase == Phase::Thinking)
+        };
+        if matches!(step, Step::Fire(..)) && is_over() {
+            return false;
+        }
+        // The timer may have been cancelled.
+        let Some(out) = self.execution.take(step) else { return false };
+        for (timer, _) in out.timers.iter().filter(|(_, after)| after.is_some()) {
+            let due = now + self.delays.timer();
+            self.plan(due, Step::Fire(process, *timer));
+        }
         self.steps_since_entry += 1;
         match step {
             Step::Request(_, group)

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::base::Nanos;
 use crate::engine::fault::catch_panic;
 use crate::model::Network;
 use crate::protocol::{
-    AnyProtocol, AnyValue, BrokenRule, Event, Group, Outbox, Process, ProcessId, Reach, Site,
+    AnyProtocol, AnyValue, BrokenRule, Event, Group, Outbox, Process, ProcessId, Reach, Site, Timer, Timers,
 };
 
 /// Where an algorithm is tried.
@@ -23,12 +24,14 @@ pub enum Step {
     Request(ProcessId, Group),
     Exit(ProcessId),
     Deliver { from: ProcessId, to: ProcessId },
+    Fire(ProcessId, Timer),
 }
 
 impl Step {
     pub fn process(self) -> ProcessId {
         match self {
             Self::Request(process, _) | Self::Exit(process) | Self::Deliver { to: process, .. } => process,
+            Self::Fire(process, _) => process,
         }
     }
 }
@@ -39,6 +42,10 @@ pub struct Node {
     pub id: ProcessId,
     pub process: Process<AnyProtocol>,
     pub requests_made: u32,
+    pub timers: Timers,
+    /// It moves to a timer's due time when that fires. None until the process reads the time, so
+    /// that a timer which is set again and again makes no new states.
+    clock: Option<Nanos>,
     /// The rule that the process has broken.
     pub breach: Option<BrokenRule>,
 }
@@ -58,7 +65,14 @@ impl System {
         instance: &Instance,
     ) -> Result<Self, String> {
         let build = |id| Process::new(build(instance.network.site(id, instance.groups as usize)));
-        let node = |id| Node { id, process: build(id), requests_made: 0, breach: None };
+        let node = |id| Node {
+            id,
+            process: build(id),
+            requests_made: 0,
+            timers: Timers::default(),
+            clock: None,
+            breach: None,
+        };
         let start = catch_panic(|| (0..instance.network.n()).map(node).collect());
         let start = start.map_err(|text| format!("building a process panicked: {text}"))?;
         Ok(Self { instance: instance.clone(), start, reach })
@@ -79,7 +93,14 @@ impl System {
     pub fn apply(&self, node: &mut Node, event: Event<AnyValue>) -> Outbox<AnyValue> {
         let mut out = Outbox::new();
         node.requests_made += u32::from(matches!(event, Event::Request(_)));
+        if let Event::Timer(timer) = event {
+            let due = node.timers.remove(timer);
+            node.clock = node.clock.and(node.clock.max(due));
+        }
+        out.now_ns = node.clock.unwrap_or(0);
         let stepped = catch_panic(|| node.process.step(event, &mut out));
+        node.clock = node.clock.or(out.has_read_time.get().then_some(0));
+        out.timers.iter().for_each(|change| _ = node.timers.change(*change, out.now_ns));
         let stray = out.sends.iter().find(|(to, _)| !self.reaches(node.id, *to));
         let broken = stepped.map_or_else(|text| Some(BrokenRule(format!("panicked: {text}"))), Result::err);
         node.breach = broken.or(stray.map(|(to, message)| BrokenRule::out_of_reach(message, *to)));
@@ -89,6 +110,10 @@ impl System {
     fn reaches(&self, from: ProcessId, to: ProcessId) -> bool {
         match self.reach {
             Reach::Everyone => to < self.n(),
+            Reach::Coordinator => {
+                let coordinator = self.instance.network.coordinator();
+                to == from || to == coordinator || from == coordinator && to < self.n()
+            }
             Reach::TreeNeighbours => {
                 to == from || self.instance.network.tree().neighbours(from).contains(&to)
             }

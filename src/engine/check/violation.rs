@@ -11,7 +11,7 @@ use crate::protocol::{Group, Phase, ProcessId};
 pub enum Property {
     /// Two groups are never inside together. No process enters unasked, sends out of its reach, or panics.
     Safety,
-    /// Nobody waits while the room is empty and no message is on its way.
+    /// Nobody waits while the room is empty, no message is on its way and no timer runs.
     NoDeadlock,
     /// While only one group is wanted, nobody waits for another to leave.
     ConcurrentOccupancy,
@@ -53,8 +53,9 @@ impl Violation {
     /// What one state shows to be wrong. `quiet` means that no message is on its way.
     pub fn in_state<'a>(nodes: impl Iterator<Item = &'a Node>, quiet: bool) -> Option<Self> {
         let (mut inside, mut waiting): (Option<Member>, Option<Member>) = (None, None);
-        let mut groups_wait = false;
+        let (mut groups_wait, mut has_timer) = (false, false);
         for node in nodes {
+            has_timer |= !node.timers.running().is_empty();
             match node.process.phase {
                 _ if node.breach.is_some() => return Some(Self::Breach(node.id)),
                 Phase::Thinking => {}
@@ -67,7 +68,7 @@ impl Violation {
                 }
             }
         }
-        let waiting = waiting.filter(|_| quiet)?;
+        let waiting = waiting.filter(|_| quiet && !has_timer)?;
         match inside {
             None => Some(Self::Deadlock(waiting)),
             Some((inside, group)) => {

@@ -2,10 +2,11 @@
 
 mod queue;
 
+use super::common::Common;
+use super::driver::{Driver, Due, Wake};
 use super::fault::{FaultKind, Halt, OrHalt, catch_panic};
 use super::lifecycle::{self, Build};
-use super::philosopher::{Driver, Philosopher};
-use super::resource::Common;
+use super::philosopher::Philosopher;
 use super::trial::{Outcome, Trial};
 use crate::base::{Error, Nanos};
 use crate::protocol::{Outbox, ProcessId, Protocol};
@@ -18,9 +19,19 @@ const CACHED_PHILOSOPHERS: usize = 4_000;
 
 struct Delivery<M> {
     to: u32,
+    /// Without a message: the place in [`WAKES`]. That keeps an event small.
     from: u32,
-    /// None for a timer.
     message: Option<M>,
+}
+
+const WAKES: [Wake; 4] = [Wake::Cycle, Wake::Picked, Wake::Received, Wake::Timer];
+
+impl<M> Delivery<M> {
+    #[inline(always)]
+    fn open(self) -> Due<M> {
+        let from = self.from as usize;
+        self.message.map_or_else(|| Due::Wake(WAKES[from]), |message| Due::Message(from, message))
+    }
 }
 
 struct Simulator<M> {
@@ -35,17 +46,23 @@ impl<M> Driver<M> for Simulator<M> {
     }
 
     #[inline]
+    fn recently(&self) -> Nanos {
+        self.queue.now()
+    }
+
+    #[inline]
     fn with_common<T>(&mut self, act: impl FnOnce(&mut Common, Nanos) -> T) -> T {
         act(&mut self.common, self.queue.now())
     }
 
-    #[inline]
+    #[inline(always)]
     fn post(&mut self, from: ProcessId, to: ProcessId, due: Nanos, message: M) {
         self.queue.push(due, Delivery { to: to as u32, from: from as u32, message: Some(message) });
     }
 
-    fn set_timer(&mut self, process: ProcessId, due: Nanos) {
-        self.queue.push(due, Delivery { to: process as u32, from: process as u32, message: None });
+    #[inline(always)]
+    fn wake(&mut self, process: ProcessId, due: Nanos, wake: Wake) {
+        self.queue.push(due, Delivery { to: process as u32, from: wake as u32, message: None });
     }
 }
 
@@ -53,11 +70,11 @@ pub fn run<P: Protocol>(trial: &Trial, build: Build<P>) -> OrHalt<Outcome> {
     let mut philosophers = lifecycle::begin(trial, build)?;
     let simulator = simulate(trial, &mut philosophers, None)?;
     let now = simulator.now();
-    lifecycle::conclude(simulator.common.room, &mut philosophers, now)
+    lifecycle::conclude(trial, simulator.common, &mut philosophers, now)
 }
 
-/// By process and in order: when each event is due, and the sender and message unless it is a timer.
-pub type Pending<M> = Vec<Vec<(Nanos, Option<(ProcessId, M)>)>>;
+/// By process and in order: what is due, and when.
+pub type Pending<M> = Vec<Vec<(Nanos, Due<M>)>>;
 
 /// Simulates the time before `end`, for another engine to go on from there.
 pub(super) fn run_until<P: Protocol>(
@@ -66,9 +83,9 @@ pub(super) fn run_until<P: Protocol>(
     end: Nanos,
 ) -> OrHalt<(Common, Pending<P::Message>)> {
     let Simulator { mut queue, common } = simulate(trial, philosophers, Some(end))?;
-    let mut pending = vec![Vec::new(); philosophers.len()];
-    while let Some(Delivery { to, from, message }) = queue.pop() {
-        pending[to as ProcessId].push((queue.now(), message.map(|message| (from as ProcessId, message))));
+    let mut pending = Vec::from_iter(philosophers.iter().map(|_| Vec::new()));
+    while let Some(delivery) = queue.pop() {
+        pending[delivery.to as ProcessId].push((queue.now(), delivery.open()));
     }
     Ok((common, pending))
 }
@@ -81,9 +98,9 @@ fn simulate<P: Protocol>(
     let mut simulator = Simulator { queue: EventQueue::new(), common: trial.common() };
     let mut out = Outbox::new();
     let mut acting = 0;
-    // The end is a timer for nobody, so that no other event pays for a look at the time.
+    // The end is a wake for nobody, so that no other event pays for a look at the time.
     if let Some(end) = end {
-        simulator.set_timer(philosophers.len(), end);
+        simulator.wake(philosophers.len(), end, Wake::Cycle);
     }
     for philosopher in philosophers.iter_mut() {
         philosopher.start(&mut simulator);
@@ -91,20 +108,25 @@ fn simulate<P: Protocol>(
     let drained = catch_panic(|| {
         while !trial.cancel.is_cancelled() {
             for _ in 0..EVENTS_BETWEEN_LOOKS_FOR_CANCEL {
-                let Some(Delivery { to, from, message }) = simulator.queue.pop() else { return Ok(()) };
-                acting = to as ProcessId;
+                let Some(delivery) = simulator.queue.pop() else { return Ok(()) };
+                acting = delivery.to as ProcessId;
                 if philosophers.len() > CACHED_PHILOSOPHERS
-                    && let Some(next) =
-                        simulator.queue.peek().and_then(|next| philosophers.get(next.to as ProcessId))
+                    && let Some(next) = simulator.queue.peek()
                 {
-                    prefetch(next);
+                    philosophers.get(next.to as ProcessId).inspect(|philosopher| prefetch(*philosopher));
+                    // Without further clients, a process's stream has its number.
+                    let stream =
+                        simulator.common.streams.get(next.to as usize).filter(|_| next.message.is_none());
+                    stream.inspect(|stream| prefetch(*stream));
                 }
                 let Some(philosopher) = philosophers.get_mut(acting) else { return Ok(()) };
-                match message {
-                    Some(message) => {
-                        philosopher.on_message(from as ProcessId, message, &mut simulator, &mut out)?
+                match delivery.open() {
+                    Due::Message(from, message) => {
+                        philosopher.on_message(from, message, &mut simulator, &mut out)?
                     }
-                    None => philosopher.on_timer(&mut simulator, &mut out)?,
+                    Due::Wake(wake) => {
+                        philosopher.on_wake(wake, simulator.now(), &mut simulator, &mut out)?
+                    }
                 }
             }
         }

@@ -78,8 +78,11 @@ pub fn run<P: Protocol>(
             Err(_) => supervise(trial, &shared, threads, calibration),
         }
     });
-    let (room, lateness, hold_overshoot, ended) = shared.finish()?;
-    Ok((lifecycle::conclude(room, &mut philosophers, ended)?, Timing { lateness, hold_overshoot, ..timing }))
+    let (common, lateness, hold_overshoot, ended) = shared.finish()?;
+    Ok((
+        lifecycle::conclude(trial, common, &mut philosophers, ended)?,
+        Timing { lateness, hold_overshoot, ..timing },
+    ))
 }
 
 fn supervise(trial: &Trial, shared: &Shared, threads: Vec<Thread>, calibration: &Calibration) -> Timing {

@@ -13,10 +13,10 @@ use super::clock::Clock;
 use super::parking::Parking;
 use super::relay::Relay;
 use crate::base::Nanos;
+use crate::engine::common::Common;
 use crate::engine::fault::OrHalt;
-use crate::engine::resource::Common;
 use crate::engine::trial::Trial;
-use crate::measure::{Recorder, Room, Samples, Window};
+use crate::measure::{Recorder, Samples, Window};
 
 pub struct Errors {
     pub lateness: Recorder,
@@ -32,7 +32,7 @@ pub struct Shared {
     pub window: Window,
     pub common: CachePadded<Mutex<Common>>,
     pub errors: CachePadded<Mutex<Errors>>,
-    /// At least the number of messages and timers not yet handled, and 0 exactly when there are
+    /// At least the number of messages and wakes not yet handled, and 0 exactly when there are
     /// none and no handler runs. That makes the end of a trial, and a deadlock, certain.
     pub outstanding: CachePadded<AtomicU64>,
     ending: Mutex<Option<Ending>>,
@@ -88,11 +88,11 @@ impl Shared {
         self.threads.wake_all();
     }
 
-    /// The room, lateness, hold overshoot and the time of the end.
-    pub fn finish(self) -> OrHalt<(Room, Samples, Samples, Nanos)> {
+    /// What was shared, lateness, hold overshoot and the time of the end.
+    pub fn finish(self) -> OrHalt<(Common, Samples, Samples, Nanos)> {
         let ended = self.ending.into_inner().expect("the trial has stopped")?;
         let errors = self.errors.lock();
-        let room = self.common.into_inner().into_inner().room;
-        Ok((room, errors.lateness.finish(), errors.hold_overshoot.finish(), ended))
+        let common = self.common.into_inner().into_inner();
+        Ok((common, errors.lateness.finish(), errors.hold_overshoot.finish(), ended))
     }
 }

@@ -1,6 +1,7 @@
 //! One philosopher's thread: it keeps what is not yet due, and handles each event when it is.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
 use std::sync::atomic::Ordering;
 use std::thread;
 
@@ -9,9 +10,10 @@ use crossbeam_utils::sync::WaitGroup;
 
 use super::shared::Shared;
 use crate::base::{NEVER, Nanos};
+use crate::engine::common::Common;
+use crate::engine::driver::{Driver, Due, Wake};
 use crate::engine::fault::{FaultKind, OrHalt, catch_panic};
-use crate::engine::philosopher::{Driver, Philosopher};
-use crate::engine::resource::Common;
+use crate::engine::philosopher::Philosopher;
 use crate::protocol::{Outbox, ProcessId, Protocol};
 
 /// Lateness goes to the shared histogram in batches, so that a message takes no lock.
@@ -24,8 +26,7 @@ const CREDIT_BATCH: u64 = 1 << 16;
 
 pub struct Envelope<M> {
     due: Nanos,
-    from: ProcessId,
-    message: M,
+    what: Due<M>,
 }
 
 pub struct Worker<'a, M> {
@@ -35,7 +36,9 @@ pub struct Worker<'a, M> {
     inboxes: &'a [Sender<Envelope<M>>],
     /// In order of due time, and then of arrival, which keeps each link FIFO.
     held: VecDeque<Envelope<M>>,
-    timer: Option<Nanos>,
+    wakes: BinaryHeap<Reverse<(Nanos, Wake)>>,
+    /// The clock as last read.
+    recently: Nanos,
     /// What this thread has added to the count of outstanding events beyond those it has caused.
     credit: u64,
     lateness: Vec<Nanos>,
@@ -47,16 +50,27 @@ impl<'a, M> Worker<'a, M> {
         shared: &'a Shared,
         inbox: &'a Receiver<Envelope<M>>,
         inboxes: &'a [Sender<Envelope<M>>],
-        pending: Vec<(Nanos, Option<(ProcessId, M)>)>,
+        pending: Vec<(Nanos, Due<M>)>,
     ) -> Self {
         let lateness = Vec::with_capacity(LATENESS_BATCH);
-        let mut worker =
-            Self { id, shared, inbox, inboxes, held: VecDeque::new(), timer: None, credit: 1, lateness };
+        let mut worker = Self {
+            id,
+            shared,
+            inbox,
+            inboxes,
+            held: VecDeque::new(),
+            wakes: BinaryHeap::new(),
+            recently: 0,
+            credit: 1,
+            lateness,
+        };
         for (due, event) in pending {
-            worker.count_new_event();
             match event {
-                Some((from, message)) => worker.held.push_back(Envelope { due, from, message }),
-                None => worker.timer = Some(due),
+                what @ Due::Message(..) => {
+                    worker.count_new_event();
+                    worker.held.push_back(Envelope { due, what });
+                }
+                Due::Wake(wake) => worker.wake(id, due, wake),
             }
         }
         worker
@@ -109,18 +123,28 @@ impl<'a, M> Worker<'a, M> {
         while self.next_due() <= now {
             let due = self.next_due();
             let counts = self.shared.window.contains(due);
-            if self.timer == Some(due) {
-                self.timer = None;
-                let overshoot = (counts && philosopher.is_holding()).then(|| self.now() - due);
-                philosopher.on_timer(self, out)?;
+            self.recently = self.recently.max(now);
+            if let Some(&Reverse((_, wake))) = self.wakes.peek().filter(|next| next.0.0 == due) {
+                self.wakes.pop();
+                if wake == Wake::Timer {
+                    self.count_new_event();
+                }
+                let ends_hold = wake == Wake::Cycle && philosopher.is_holding();
+                let overshoot = (counts && ends_hold).then(|| self.now() - due);
+                philosopher.on_wake(wake, due, self, out)?;
                 if let Some(overshoot) = overshoot {
                     self.shared.errors.lock().hold_overshoot.record(overshoot);
                 }
-            } else if let Some(Envelope { from, message, .. }) = self.held.pop_front() {
-                if counts && from != self.id {
-                    self.lateness.push(self.now() - due);
+            } else if let Some(Envelope { what, .. }) = self.held.pop_front() {
+                match what {
+                    Due::Wake(wake) => philosopher.on_wake(wake, due, self, out)?,
+                    Due::Message(from, message) => {
+                        if counts && from != self.id {
+                            self.lateness.push(self.now() - due);
+                        }
+                        philosopher.on_message(from, message, self, out)?;
+                    }
                 }
-                philosopher.on_message(from, message, self, out)?;
             }
             self.credit += 1;
             if self.next_due() > now && follow_ups < FOLLOW_UPS {
@@ -131,7 +155,10 @@ impl<'a, M> Worker<'a, M> {
     }
 
     fn next_due(&self) -> Nanos {
-        self.held.front().map_or(NEVER, |envelope| envelope.due).min(self.timer.unwrap_or(NEVER))
+        self.held
+            .front()
+            .map_or(NEVER, |envelope| envelope.due)
+            .min(self.wakes.peek().map_or(NEVER, |Reverse((due, _))| *due))
     }
 
     fn prepare_to_wait(&mut self) {
@@ -139,7 +166,11 @@ impl<'a, M> Worker<'a, M> {
         alarms.set(self.id, self.id, self.next_due(), threads);
         let credit = std::mem::take(&mut self.credit);
         if credit > 0 && outstanding.fetch_sub(credit, Ordering::AcqRel) == credit {
-            self.shared.stop(Ok(self.now()));
+            // A timer that has fired meanwhile was counted before it stopped running.
+            let common = self.shared.common.lock();
+            if !common.awaits_timer() && outstanding.load(Ordering::Acquire) == 0 {
+                self.shared.stop(Ok(self.now()));
+            }
         }
         if self.lateness.len() >= LATENESS_BATCH {
             self.report_lateness();
@@ -149,6 +180,12 @@ impl<'a, M> Worker<'a, M> {
     fn report_lateness(&mut self) {
         let mut errors = self.shared.errors.lock();
         self.lateness.drain(..).for_each(|lateness| errors.lateness.record(lateness));
+    }
+
+    fn send(&mut self, to: ProcessId, due: Nanos, what: Due<M>) {
+        self.count_new_event();
+        assert!(self.inboxes[to].send(Envelope { due, what }).is_ok(), "inboxes outlive the threads");
+        self.shared.alarms.set(self.id, to, due, &self.shared.threads);
     }
 
     /// Must come before the event can be handled, or the count could touch 0 too soon.
@@ -166,20 +203,28 @@ impl<M> Driver<M> for Worker<'_, M> {
         self.shared.threads.clock.now()
     }
 
+    fn recently(&self) -> Nanos {
+        self.recently
+    }
+
     fn with_common<T>(&mut self, act: impl FnOnce(&mut Common, Nanos) -> T) -> T {
         let mut common = self.shared.common.lock();
-        act(&mut common, self.now())
+        self.recently = self.now();
+        act(&mut common, self.recently)
     }
 
     fn post(&mut self, from: ProcessId, to: ProcessId, due: Nanos, message: M) {
-        self.count_new_event();
-        let sent = self.inboxes[to].send(Envelope { due, from, message });
-        assert!(sent.is_ok(), "inboxes outlive the threads");
-        self.shared.alarms.set(from, to, due, &self.shared.threads);
+        self.send(to, due, Due::Message(from, message));
     }
 
-    fn set_timer(&mut self, _: ProcessId, due: Nanos) {
-        self.count_new_event();
-        self.timer = Some(due);
+    /// A protocol's timer is counted only once it fires, so that no trial waits for one in vain.
+    fn wake(&mut self, process: ProcessId, due: Nanos, wake: Wake) {
+        if process != self.id {
+            return self.send(process, due, Due::Wake(wake));
+        }
+        if wake != Wake::Timer {
+            self.count_new_event();
+        }
+        self.wakes.push(Reverse((due, wake)));
     }
 }

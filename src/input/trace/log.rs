@@ -183,6 +183,10 @@ impl Log {
         Ok(log)
     }
 
+    pub fn span(&self) -> Nanos {
+        self.since_first(&self.rows[self.rows.len() - 1])
+    }
+
     fn since_first(&self, row: &Row) -> Nanos {
         row.at.abs_diff(self.rows[0].at)
     }
@@ -190,15 +194,14 @@ impl Log {
     fn describe(&self, in_file: usize) -> String {
         let kept =
             if in_file == self.rows.len() { String::new() } else { format!(" of the file's {in_file}") };
-        let span = time::rounded(self.since_first(&self.rows[self.rows.len() - 1]) as f64);
+        let span = time::rounded(self.span() as f64);
         let groups = if self.groups.is_empty() {
             "; groups come from --choice".into()
         } else {
             format!(" for {} groups", self.groups.len())
         };
         let holds = if self.has_holds { "" } else { "; holds come from --hold" };
-        let processes = if self.processes.is_empty() { "; the processes take them in turn" } else { "" };
-        format!("{}{kept} requests over {span}{groups}{holds}{processes}", self.rows.len())
+        format!("{}{kept} requests over {span}{groups}{holds}", self.rows.len())
     }
 
     pub fn hash_into(&self, hash: &mut Xxh3) {
@@ -210,25 +213,34 @@ impl Log {
         }
     }
 
-    /// `place` finds a name among the `n` processes; `advice` says what to do if it cannot.
-    pub fn deal(&self, n: usize, place: impl Fn(&str) -> Option<ProcessId>, advice: &str) -> Result<Trace> {
+    /// `place` finds a name among the `n` sites; `advice` says what to do if it cannot. Without
+    /// names, they take the requests in turn. Arrivals come `load` times as fast as in the log.
+    pub fn deal(
+        &self,
+        n: usize,
+        load: f64,
+        place: impl Fn(&str) -> Option<ProcessId>,
+        advice: &str,
+    ) -> Result<Trace> {
         let strangers = self.processes.iter().filter(|name| place(name).is_none());
         if let Some((line, name)) = strangers.map(|name| (self.process_lines[name], name)).min() {
             let cause = format!("the process {} is not in the topology; {advice}", quoted(name));
             return Err(Error::at_line(&self.path, line, cause));
         }
         let places: Vec<ProcessId> = self.processes.iter().filter_map(|name| place(name)).collect();
-        let mut by_process = vec![Vec::new(); n];
+        let scaled = |at: Nanos| if load == 1.0 { at } else { (at as f64 / load) as Nanos };
+        let arrival = |row| scaled(self.since_first(row));
+        let mut by_stream = vec![Vec::new(); n];
         for (turn, row) in self.rows.iter().enumerate() {
             let process = places.get(row.process as usize).copied().unwrap_or(turn % n);
-            by_process[process].try_reserve(1).map_err(|_| Error::in_file(&self.path, OUT_OF_MEMORY))?;
-            let at = self.since_first(row);
-            by_process[process].push(Recorded { at, hold: row.hold, group: row.group });
+            by_stream[process].try_reserve(1).map_err(|_| Error::in_file(&self.path, OUT_OF_MEMORY))?;
+            let at = arrival(row);
+            by_stream[process].push(Recorded { at, hold: row.hold, group: row.group });
         }
         let holds = self.rows.iter().map(|row| row.hold as f64);
         let mean_hold = self.has_holds.then(|| holds.sum::<f64>() / self.rows.len() as f64);
-        let checkpoints = checkpoints(self.rows.len(), |index| self.since_first(&self.rows[index]));
-        Ok(Trace { by_process, group_names: self.groups.clone(), mean_hold, checkpoints })
+        let checkpoints = checkpoints(self.rows.len(), |index| arrival(&self.rows[index]));
+        Ok(Trace { by_stream, group_names: self.groups.clone(), mean_hold, checkpoints })
     }
 }
 

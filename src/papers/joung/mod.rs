@@ -29,7 +29,7 @@ const CAVEATS: &[[&str; 3]] = &[
 ];
 
 fn admits(setup: &Setup) -> bool {
-    (setup.topology().as_str(), setup.n(), setup.switch_cost().0) == ("complete", N, 0)
+    (setup.topology().as_str(), setup.n(), setup.is_plain_system()) == ("complete", N, true)
         && [setup.hold, setup.delay] == ["exp:250ms", "exp:2ms"].map(|law| law.parse().ok())
         && follows(setup.think, "exp:")
         && matches!(setup.choice, Some(Choice::Random | Choice::Fixed))

@@ -10,6 +10,7 @@ use super::plot::{self, Palette, Plot, PlotGroup};
 use super::tables;
 use crate::analysis::{self, Analysis, AxisKind, Chart, Table};
 use crate::base::{Result, printable};
+use crate::measure::Measure;
 use crate::papers::{self, Claim};
 use crate::store::Staging;
 use winners::{Leads, Standing};
@@ -120,7 +121,8 @@ pub fn save(analysis: &Analysis, staging: &mut Staging) -> Result<()> {
     let count = scenarios.len();
     let detailed = (0..count).filter(|at| count <= MOST_DETAILED || [0, count / 2, count - 1].contains(at));
     let details = detailed.map(|at| writer.detail(&scenarios[at]));
-    let leads: Vec<Leads> = scenarios.iter().map(|table| Leads::of(table, &palette)).collect();
+    let headlines = Measure::headlines(scenarios.iter().any(Table::has_starts));
+    let leads: Vec<Leads> = scenarios.iter().map(|table| Leads::of(table, headlines, &palette)).collect();
     let notes = tables::notes(analysis.summaries()).into_iter().chain(tables::superseded(analysis));
     let lines = |text: String| Vec::from_iter(text.lines().map(printable)).join("\n");
     let page = Page {
@@ -130,7 +132,7 @@ pub fn save(analysis: &Analysis, staging: &mut Staging) -> Result<()> {
         failures: header.failures.iter().map(|failure| lines(failure.to_string())).collect(),
         warnings: overview::warnings(analysis),
         notes: notes.map(|note| printable(&note)).collect(),
-        standings: Standing::all(&leads),
+        standings: Standing::all(&leads, headlines),
         scenarios: leads,
         claims: papers::claims(analysis).chunk_by(|a, b| a.paper == b.paper).map(Vec::from).collect(),
         curves,

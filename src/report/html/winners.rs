@@ -65,19 +65,19 @@ fn margin(ratio: Estimate, runner_up: &str) -> String {
     format!("{:.1}%{interval} {side} {runner_up}", 100.0 * (mean - 1.0).abs())
 }
 
-/// One scenario's leads, in the order of [`Measure::HEADLINES`].
+/// One scenario's leads, in the order of the headlines.
 pub struct Leads {
     pub scenario: String,
     algorithms: Vec<String>,
-    pub leads: [Option<Lead>; Measure::HEADLINES.len()],
+    pub leads: [Option<Lead>; 4],
 }
 
 impl Leads {
-    pub fn of(table: &Table, palette: &Palette) -> Self {
+    pub fn of(table: &Table, headlines: [Measure; 4], palette: &Palette) -> Self {
         Self {
             scenario: printable(&table.label()),
             algorithms: table.summaries().map(|summary| printable(&summary.algorithm)).collect(),
-            leads: Measure::HEADLINES.map(|measure| Lead::of(table, measure, palette)),
+            leads: headlines.map(|measure| Lead::of(table, measure, palette)),
         }
     }
 }
@@ -101,7 +101,7 @@ pub struct Standing {
 }
 
 impl Standing {
-    pub fn all(scenarios: &[Leads]) -> Vec<Self> {
+    pub fn all(scenarios: &[Leads], headlines: [Measure; 4]) -> Vec<Self> {
         let of = |(column, measure): (usize, Measure)| {
             let leads = scenarios.iter().filter_map(|scenario| scenario.leads[column].as_ref());
             let mut wins: IndexMap<&str, Wins> = IndexMap::new();
@@ -116,7 +116,7 @@ impl Standing {
             let others = wins.drain(MOST_RANKS.min(wins.len())..).map(|wins| wins.count).sum();
             Self { measure, wins, others, undecided }
         };
-        Measure::HEADLINES.into_iter().enumerate().map(of).collect()
+        headlines.into_iter().enumerate().map(of).collect()
     }
 }
 

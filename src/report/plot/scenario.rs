@@ -8,9 +8,22 @@ use super::plotter::Plotter;
 use super::{load, percentiles, timeline, warnings};
 use crate::analysis::Table;
 use crate::config::Engine;
-use crate::measure::Measure::{self, Hops, Messages, RoundSize, SyncDelay, Throughput, Wait};
+use crate::measure::Measure::{
+    self, Hops, Messages, RoundSize, Start, SyncDelay, Throughput, Utilization, Wait,
+};
 
-pub const MEASURES: [Measure; 6] = [Throughput, Wait, SyncDelay, Messages, Hops, RoundSize];
+/// The means that are plotted of these tables.
+pub fn measures(tables: &[&Table]) -> Vec<Measure> {
+    let start = tables.iter().any(|table| table.has_starts()).then_some(Start);
+    let utilization =
+        tables.iter().any(|table| table.first().scenario.has_message_costs()).then_some(Utilization);
+    [Throughput]
+        .into_iter()
+        .chain(start)
+        .chain([Wait, SyncDelay, Messages, Hops, RoundSize])
+        .chain(utilization)
+        .collect()
+}
 
 const MEANS_GUIDE: &str = "Whiskers are 95% intervals over trials. One trial has none.";
 const PERCENTILES_GUIDE: &str = "The samples of all trials together. A curve ends where its samples run out.";
@@ -25,14 +38,22 @@ const HARNESS_GUIDE: &str = "Fidelity is a mean on threads over that of the same
 pub fn of_scenario(table: &Table, palette: &Palette, is_partial: bool) -> Vec<PlotGroup> {
     let labels = table.rows.iter().map(|row| warnings::label(&row.summary.algorithm, [row])).collect();
     let plotter = Plotter { table, palette, is_partial, labels };
-    let percentiles = vec![
+    let mut percentiles = vec![
         percentiles::plot(&plotter, "Waiting time", |record| Some(&record.tally.wait)),
         percentiles::plot(&plotter, "Synchronization delay", |record| Some(&record.tally.sync_delay)),
     ];
+    if table.has_starts() {
+        percentiles
+            .insert(0, percentiles::plot(&plotter, Start.title(), |record| record.tally.start.as_ref()));
+    }
     let timelines = timeline::plots(&plotter);
     let timeline_guide = if timelines.is_empty() { NO_TIMELINE } else { TIMELINE_GUIDE };
     let groups = [
-        ("Means", MEANS_GUIDE, MEASURES.into_iter().map(|measure| plotter.means(measure)).collect()),
+        (
+            "Means",
+            MEANS_GUIDE,
+            measures(&[table]).into_iter().map(|measure| plotter.means(measure)).collect(),
+        ),
         ("Percentiles", PERCENTILES_GUIDE, percentiles),
         ("Fidelity and lateness", HARNESS_GUIDE, harness(&plotter)),
         ("Messages handled by each process", LOAD_GUIDE, load::plots(&plotter)),

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::scenario::MEASURES;
+use super::scenario::measures;
 use crate::analysis::{AxisKind, Chart, Curve, Point, Table};
 use crate::measure::Measure;
 
@@ -21,12 +21,21 @@ pub fn shape_charts<'a>(tables: &'a [Table]) -> (Vec<Chart<'a>>, usize) {
     let all: Vec<&Table> = tables.iter().collect();
     // Files of edges bring their own sizes and delays, which the rows' names then tell.
     if are_shapes(&all) {
-        return (MEASURES.map(|measure| chart(&all, measure, "", |table| table.label())).into(), 0);
+        return (
+            measures(&all)
+                .into_iter()
+                .map(|measure| chart(&all, measure, "", |table| table.label()))
+                .collect(),
+            0,
+        );
     }
     sets.retain(|_, set| are_shapes(set));
     let topology = |table: &Table| table.first().topology.clone();
-    let charts =
-        |set: &Vec<&'a Table>| MEASURES.map(|measure| chart(set, measure, &set[0].suffix(), topology));
+    let charts = |set: &Vec<&'a Table>| {
+        Vec::from_iter(
+            measures(set).into_iter().map(|measure| chart(set, measure, &set[0].suffix(), topology)),
+        )
+    };
     (sets.values().take(MOST_SETS).flat_map(charts).collect(), sets.len().saturating_sub(MOST_SETS))
 }
 

@@ -69,7 +69,7 @@ pub fn plots(plotter: &Plotter) -> Vec<Plot> {
 fn plot(plotter: &Plotter, stretch: &Stretch, length: Nanos, groups: &[Group]) -> Plot {
     let Stretch { row, record, passages, start, is_whole } = *stretch;
     let names = &record.names;
-    let processes: Vec<ProcessId> = match record.key.scenario.n() {
+    let processes: Vec<ProcessId> = match record.tally.waits_by_process.len() {
         n if n <= MOST_IDLE_ROWS => (0..n).collect(),
         _ => Vec::from_iter(passages.iter().map(|passage| passage.process).collect::<BTreeSet<_>>()),
     };

@@ -1,0 +1,177 @@
+//! A philosopher's protocol at work: messages and timers come in, and what its handlers want goes out.
+
+use std::fmt::Debug;
+
+use super::{Philosopher, Step, message_budget};
+use crate::base::Nanos;
+use crate::engine::common::Common;
+use crate::engine::driver::{Driver, Wake};
+use crate::engine::fault::FaultKind;
+use crate::measure::{Counter, Room};
+use crate::model::Traffic;
+use crate::protocol::{BrokenRule, Event, Outbox, ProcessId, Protocol};
+
+impl<P: Protocol> Philosopher<'_, P> {
+    #[inline]
+    pub fn on_message(
+        &mut self,
+        from: ProcessId,
+        message: P::Message,
+        driver: &mut impl Driver<P::Message>,
+        out: &mut Outbox<P::Message>,
+    ) -> Step {
+        if let Some(costs) = self.costs.as_mut().filter(|costs| from != self.id && !costs.receives_at_once())
+        {
+            costs
+                .arrive(driver.recently(), from, message)
+                .inspect(|due| driver.wake(self.id, *due, Wake::Received));
+            return Ok(());
+        }
+        self.count_event(&message, from, driver)?;
+        self.handle(Event::Message(from, message), None, driver, out)
+    }
+
+    #[inline(never)]
+    pub(super) fn on_received(
+        &mut self,
+        due: Nanos,
+        driver: &mut impl Driver<P::Message>,
+        out: &mut Outbox<P::Message>,
+    ) -> Step {
+        let (from, message) = self.costs.as_mut().expect("it was receiving").received();
+        self.count_event(&message, from, driver)?;
+        self.handle(Event::Message(from, message), Some(due), driver, out)?;
+        let next = self.costs.as_mut().and_then(|costs| costs.receive_next());
+        next.inspect(|due| driver.wake(self.id, *due, Wake::Received));
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn on_timer(
+        &mut self,
+        due: Nanos,
+        driver: &mut impl Driver<P::Message>,
+        out: &mut Outbox<P::Message>,
+    ) -> Step {
+        let Some(&(timer, _)) = self.timers.running().iter().find(|(_, its)| *its == due) else {
+            return Ok(());
+        };
+        if driver.with_common(|common, _| common.active == 0) {
+            return Ok(());
+        }
+        // It counts as running until its handler is done, so that an idle moment never looks like a deadlock.
+        out.timers.push((timer, None));
+        self.count_event(&format_args!("timer {timer}"), self.id, driver)?;
+        self.handle(Event::Timer(timer), None, driver, out)
+    }
+
+    #[cold]
+    fn change_timers(&mut self, driver: &mut impl Driver<P::Message>, out: &mut Outbox<P::Message>) {
+        let before = self.timers.running().len();
+        for change in out.timers.drain(..) {
+            self.timers.change(change, out.now_ns).inspect(|due| driver.wake(self.id, *due, Wake::Timer));
+        }
+        driver.with_common(|common, _| common.timers = common.timers + self.timers.running().len() - before);
+    }
+
+    /// `received_at` is when the receiving of a message was due to end, if that took time.
+    #[inline(always)]
+    pub(super) fn handle(
+        &mut self,
+        event: Event<P::Message>,
+        received_at: Option<Nanos>,
+        driver: &mut impl Driver<P::Message>,
+        out: &mut Outbox<P::Message>,
+    ) -> Step {
+        out.now_ns = driver.recently();
+        self.process.step(event, out).map_err(|rule| self.fault(FaultKind::Violation, driver.now(), rule))?;
+        if let Some(role) = out.entries.pop() {
+            self.enter(role, driver)?;
+        }
+        if !out.timers.is_empty() {
+            self.change_timers(driver, out);
+        }
+        if out.sends.is_empty() {
+            return Ok(());
+        }
+        let now = driver.now();
+        let counts = self.window.contains(now);
+        if now >= self.next_part {
+            driver.with_common(|common, _| self.end_part(&mut common.room, now));
+        }
+        for (to, message) in out.sends.drain(..) {
+            let due = if to == self.id {
+                now
+            } else {
+                let bytes = 1 + 4 * self.process.protocol.numbers_in(&message) as u64;
+                let sent = self.costs.as_mut().map_or(now, |it| it.send(received_at.unwrap_or(now), bytes));
+                let Some(due) = self.port.due(to, sent, counts) else {
+                    let rule = BrokenRule::out_of_reach(&message, to);
+                    return Err(self.fault(FaultKind::Violation, now, rule));
+                };
+                self.bytes_sent += u64::from(counts) * bytes;
+                due
+            };
+            driver.post(self.id, to, due, message);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn count_event(
+        &mut self,
+        what: &dyn Debug,
+        from: ProcessId,
+        driver: &mut impl Driver<P::Message>,
+    ) -> Step {
+        self.messages_left -= 1;
+        if self.messages_left == 0 { self.check_progress(what, from, driver) } else { Ok(()) }
+    }
+
+    /// Timers may keep messages flowing while nobody asks or someone holds, provided that time moves on.
+    #[cold]
+    fn check_progress(
+        &mut self,
+        what: &dyn Debug,
+        from: ProcessId,
+        driver: &mut impl Driver<P::Message>,
+    ) -> Step {
+        self.messages_left = message_budget(self.trial.network.n());
+        let look =
+            |it: &mut Common, now| (it.room.entries(), now, it.awaits_timer() && !it.room.is_stalled());
+        let (entries, now, may_idle) = driver.with_common(look);
+        let last_look = self.last_look.replace((entries, now, may_idle));
+        let is_stuck = |(before, then, was_idle): (u64, Nanos, bool)| {
+            before == entries && (then == now || !may_idle && !was_idle)
+        };
+        if last_look.is_some_and(is_stuck) {
+            let last = format!("the last is {what:?} from {from}");
+            let what = format!("handled {} messages while nobody entered; {last}", self.messages_left);
+            return Err(self.fault(FaultKind::Livelock, now, what));
+        }
+        Ok(())
+    }
+
+    /// Adds what it has sent in the part that it last sent in.
+    #[cold]
+    pub fn end_part(&mut self, room: &mut Room, now: Nanos) {
+        if let Some(Counter { tally, .. }) = room.part_at(self.next_part - 1) {
+            let [messages, hops] = self.port.counted();
+            let before = std::mem::replace(&mut self.in_parts, [messages, hops, self.bytes_sent]);
+            tally.messages += messages - before[0];
+            tally.hops += hops - before[1];
+            tally.bytes += self.bytes_sent - before[2];
+        }
+        self.next_part = room.next_part(now);
+    }
+
+    pub fn add_traffic(&self, traffic: &mut Traffic) {
+        traffic.bytes += self.bytes_sent;
+        self.port.add_to(self.id, traffic);
+    }
+
+    /// The time that it spent on messages in the window.
+    pub fn busy(&self) -> Nanos {
+        self.costs.as_ref().map_or(0, |costs| costs.busy())
+    }
+}
