@@ -65,10 +65,10 @@ fn overload_advice(summary: &Summary) -> String {
                 summary.busiest_process.as_deref().unwrap_or_default()
             )
         }
-        Some(percent) if !matches!(scenario.clients, Some(Clients::Auto)) => format!(
+        Some(percent) => format!(
             "{percent}% of the wait is for a free client, so if sites can ask for more at once, raise --clients; if that does not help, the algorithm is at its limit"
         ),
-        _ => "lower the load".into(),
+        None => "lower the load".into(),
     }
 }
 
