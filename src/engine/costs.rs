@@ -45,17 +45,12 @@ impl<M> MessageCosts<M> {
         Self { handling, bandwidth, draws, window, processor, link, inbox }
     }
 
-    pub fn receives_at_once(&self) -> bool {
-        self.handling.is_none()
-    }
-
     fn handle(&mut self, ready: Nanos) -> Nanos {
         let Some(law) = self.handling else { return ready };
         self.processor.serve(ready, law.draw(&mut self.draws), &self.window)
     }
 
     /// When the last bit of a message leaves, if its sending can begin at `ready`.
-    #[inline(never)]
     pub fn send(&mut self, ready: Nanos, bytes: u64) -> Nanos {
         let handled = self.handle(ready);
         let Some(bits_per_s) = self.bandwidth else { return handled };
@@ -67,7 +62,6 @@ impl<M> MessageCosts<M> {
     }
 
     /// If no other message is ahead of it, gives the time at which it will have been received.
-    #[inline(never)]
     pub fn arrive(&mut self, now: Nanos, from: ProcessId, message: M) -> Option<Nanos> {
         self.inbox.push_back((now, from, message));
         (self.inbox.len() == 1).then(|| self.handle(now))

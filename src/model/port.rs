@@ -88,8 +88,8 @@ impl<'a> Port<'a> {
     pub fn due(&mut self, to: ProcessId, now: Nanos, counts: bool) -> Option<Nanos> {
         let index = self.lane_index(to)?;
         let delay = match (self.lanes[index].hops, &self.network.common_law) {
-            (0, _) => 0,
             (1, Some(law)) => law.draw(&mut self.delays),
+            (0, _) => 0,
             (hops, Some(law)) => law.draw_sum(hops, &mut self.delays),
             (hops, None) => self.delay_link_by_link(hops, self.network.site_of(to)),
         };
@@ -110,6 +110,7 @@ impl<'a> Port<'a> {
         }
     }
 
+    #[inline(never)]
     fn delay_link_by_link(&mut self, hops: u32, there: usize) -> Nanos {
         let mut add = |sum, (a, b)| self.network.law(a, b).draw(&mut self.delays).saturating_add(sum);
         // Links are drawn from the receiver's end, so that a message's delay is the same under any reach.

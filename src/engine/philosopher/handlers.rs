@@ -20,15 +20,28 @@ impl<P: Protocol> Philosopher<'_, P> {
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
     ) -> Step {
-        if let Some(costs) = self.costs.as_mut().filter(|costs| from != self.id && !costs.receives_at_once())
-        {
-            costs
-                .arrive(driver.recently(), from, message)
-                .inspect(|due| driver.wake(self.id, *due, Wake::Received));
-            return Ok(());
+        if self.costs.is_some() && self.takes_time_to_receive(from) {
+            return self.on_arrival(from, message, driver);
         }
         self.count_event(&message, from, driver)?;
         self.handle(Event::Message(from, message), None, driver, out)
+    }
+
+    #[cold]
+    fn takes_time_to_receive(&self, from: ProcessId) -> bool {
+        from != self.id && self.trial.network.handling.is_some()
+    }
+
+    #[cold]
+    fn on_arrival(
+        &mut self,
+        from: ProcessId,
+        message: P::Message,
+        driver: &mut impl Driver<P::Message>,
+    ) -> Step {
+        let due = self.costs.as_mut().and_then(|costs| costs.arrive(driver.recently(), from, message));
+        due.inspect(|due| driver.wake(self.id, *due, Wake::Received));
+        Ok(())
     }
 
     #[inline(never)]
@@ -85,11 +98,14 @@ impl<P: Protocol> Philosopher<'_, P> {
     ) -> Step {
         out.now_ns = driver.recently();
         self.process.step(event, out).map_err(|rule| self.fault(FaultKind::Violation, driver.now(), rule))?;
-        if let Some(role) = out.entries.pop() {
-            self.enter(role, driver)?;
-        }
-        if !out.timers.is_empty() {
-            self.change_timers(driver, out);
+        // Most messages lead to neither, and take one branch.
+        if out.entries.len() | out.timers.len() != 0 {
+            if let Some(role) = out.entries.pop() {
+                self.enter(role, driver)?;
+            }
+            if !out.timers.is_empty() {
+                self.change_timers(driver, out);
+            }
         }
         if out.sends.is_empty() {
             return Ok(());
@@ -99,12 +115,13 @@ impl<P: Protocol> Philosopher<'_, P> {
         if now >= self.next_part {
             driver.with_common(|common, _| self.end_part(&mut common.room, now));
         }
+        let has_costs = self.costs.is_some();
         for (to, message) in out.sends.drain(..) {
             let due = if to == self.id {
                 now
             } else {
                 let bytes = 1 + 4 * self.process.protocol.numbers_in(&message) as u64;
-                let sent = self.costs.as_mut().map_or(now, |it| it.send(received_at.unwrap_or(now), bytes));
+                let sent = if has_costs { self.departure(received_at.unwrap_or(now), bytes) } else { now };
                 let Some(due) = self.port.due(to, sent, counts) else {
                     let rule = BrokenRule::out_of_reach(&message, to);
                     return Err(self.fault(FaultKind::Violation, now, rule));
@@ -115,6 +132,11 @@ impl<P: Protocol> Philosopher<'_, P> {
             driver.post(self.id, to, due, message);
         }
         Ok(())
+    }
+
+    #[cold]
+    fn departure(&mut self, ready: Nanos, bytes: u64) -> Nanos {
+        self.costs.as_mut().map_or(ready, |costs| costs.send(ready, bytes))
     }
 
     #[inline(always)]
