@@ -1,21 +1,31 @@
 //! The list of algorithms that commands choose from.
 
 use std::fmt;
-use std::sync::Arc;
 
-use super::coordinator::{central, concierge};
+use super::family::Family;
 use super::tree::Variant::{Alpha, Beta, Gamma, Optimal};
-use super::{adaptive, dynamic, joung, raymond, tree};
+use super::{adaptive, coordinator, dynamic, joung, raymond, tree};
 use crate::base::quoted;
 use crate::engine::Algorithm;
+use crate::protocol::Reach;
 
-type Family = Arc<dyn Fn(&str) -> Result<Algorithm, String> + Send + Sync>;
+const PAPERS: [&str; 6] = ["ra1", "ra2", "alpha", "beta", "gamma", "optimal"];
+
+type IsMember = fn(&Algorithm) -> bool;
+
+/// Names that stand for several algorithms.
+const SETS: [(&str, IsMember); 4] = [
+    ("papers", |it| PAPERS.contains(&it.name())),
+    ("trees", |it| it.reach == Reach::TreeNeighbours),
+    ("coordinators", |it| it.reach == Reach::Coordinator),
+    ("all", |_| true),
+];
 
 /// The algorithms that `--algorithm` can name.
 #[derive(Clone)]
 pub struct Catalog {
     algorithms: Vec<Algorithm>,
-    families: Vec<(String, Family)>,
+    families: Vec<Family>,
     /// What runs without `--algorithm`.
     defaults: Vec<String>,
 }
@@ -24,12 +34,13 @@ impl Catalog {
     /// The algorithms of this crate.
     pub fn built_in() -> Self {
         let mut algorithms = Vec::from(joung::algorithms());
-        algorithms.push(concierge::algorithm());
+        algorithms.push(coordinator::concierge());
         algorithms.extend([Alpha, Beta, Gamma, Optimal].map(tree::algorithm));
-        algorithms.extend([joung::ricart_agrawala(), raymond::algorithm(), central::algorithm()]);
+        algorithms.extend([joung::ricart_agrawala(), raymond::algorithm()]);
+        algorithms.extend(coordinator::policies());
         algorithms.extend([adaptive::algorithm(), dynamic::algorithm()]);
-        let defaults = ["ra1", "ra2", "alpha", "beta", "gamma", "optimal"].map(String::from).into();
-        Self { algorithms, families: Vec::new(), defaults }.with_family("ra2", joung::ra2_with)
+        let families = [joung::ra2_family()].into_iter().chain(coordinator::families()).collect();
+        Self { algorithms, families, defaults: PAPERS.map(String::from).into() }
     }
 
     /// Adds an algorithm, also to those that run by default. It replaces one of the same name,
@@ -48,8 +59,8 @@ impl Catalog {
         name: &str,
         build: impl Fn(&str) -> Result<Algorithm, String> + Send + Sync + 'static,
     ) -> Self {
-        self.families.retain(|(known, _)| known != name);
-        self.families.insert(0, (name.into(), Arc::new(build)));
+        self.families.retain(|known| known.name != name);
+        self.families.insert(0, Family::new(name, build));
         self
     }
 
@@ -58,13 +69,14 @@ impl Catalog {
         &self.algorithms
     }
 
-    pub(crate) fn family_names(&self) -> impl Iterator<Item = &str> {
-        self.families.iter().map(|(name, _)| name.as_str())
+    pub(crate) fn families(&self) -> &[Family] {
+        &self.families
     }
 
-    pub(crate) fn describe_families(&self) -> String {
-        let names: Vec<String> = self.family_names().map(|family| format!("{family}:K")).collect();
-        format!("With a parameter: {}. {}", names.join(", "), joung::RA2_FAMILY)
+    /// The sets that no algorithm of the same name hides, each with its members.
+    pub(crate) fn sets(&self) -> impl Iterator<Item = (&'static str, Vec<&Algorithm>)> {
+        let visible = SETS.into_iter().filter(|(name, _)| self.algorithms.iter().all(|it| it.name != *name));
+        visible.map(|(name, is_member)| (name, self.algorithms.iter().filter(|it| is_member(it)).collect()))
     }
 
     /// The algorithm that `--algorithm` means by a name, or else why there is none. The exact
@@ -79,16 +91,16 @@ impl Catalog {
             return Some(Ok(algorithm.clone()));
         }
         let (family, parameter) = name.split_once(':')?;
-        let (family, build) = self.families.iter().find(|(known, _)| same(known, family))?;
+        let Family { name, build, .. } = self.families.iter().find(|known| same(&known.name, family))?;
         // The parameter is part of the name, or two members would share a row.
-        Some(build(parameter).map(|member| Algorithm { name: format!("{family}:{parameter}"), ..member }))
+        Some(build(parameter).map(|member| Algorithm { name: format!("{name}:{parameter}"), ..member }))
     }
 
     fn no_such(&self, name: &str) -> String {
-        let families = self.family_names().map(|family| format!("{family}:K"));
-        let known: Vec<String> =
-            self.algorithms.iter().map(|algorithm| algorithm.name.clone()).chain(families).collect();
-        format!("there is no algorithm {}; choose from {}, or all", quoted(name), known.join(", "))
+        let names = self.algorithms.iter().map(|algorithm| algorithm.name.clone());
+        let known = Vec::from_iter(names.chain(self.families.iter().map(Family::pattern))).join(", ");
+        let sets = Vec::from_iter(self.sets().map(|(name, _)| name)).join(", ");
+        format!("there is no algorithm {}; choose from {known}, or the sets {sets}", quoted(name))
     }
 
     /// Whether a name stands for every algorithm. An algorithm that is named `all` keeps its name.
@@ -98,7 +110,11 @@ impl Catalog {
 
     /// A list would take such a name for others, and run those.
     pub(crate) fn refuse_unlistable_names(&self) -> Result<(), String> {
-        let mut names = self.algorithms.iter().map(Algorithm::name).chain(self.family_names());
+        let mut names = self
+            .algorithms
+            .iter()
+            .map(Algorithm::name)
+            .chain(self.families.iter().map(|it| it.name.as_str()));
         match names.find(|name| name.contains(',') || name.trim() != *name) {
             Some(name) => Err(format!(
                 "a list cannot hold the name {name:?}; rename it without commas, or spaces at its ends"
@@ -113,8 +129,10 @@ impl Catalog {
         let defaults = self.defaults.join(",");
         let mut chosen: Vec<Algorithm> = Vec::new();
         for name in list.unwrap_or(&defaults).split(',').map(str::trim) {
+            let set =
+                self.sets().find(|(set, _)| *set == name).map(|(_, members)| members.into_iter().cloned());
             for algorithm in
-                if self.means_all(name) { self.algorithms.clone() } else { vec![self.find(name)?] }
+                set.map_or_else(|| self.find(name).map(|it| vec![it]), |set| Ok(set.collect()))?
             {
                 if chosen.iter().all(|earlier| earlier.name != algorithm.name) {
                     chosen.push(algorithm);

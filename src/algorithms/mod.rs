@@ -2,12 +2,9 @@
 
 mod adaptive;
 mod catalog;
-mod coordinator {
-    pub mod central;
-    pub mod concierge;
-    mod queue;
-}
+mod coordinator;
 mod dynamic;
+mod family;
 mod joung;
 #[cfg(test)]
 mod planted;
@@ -16,4 +13,4 @@ mod tree;
 
 pub use catalog::Catalog;
 /// What `--clients auto` is sized by.
-pub use coordinator::central::algorithm as reference;
+pub use coordinator::central as reference;

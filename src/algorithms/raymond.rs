@@ -28,7 +28,10 @@ pub struct Raymond {
 
 pub fn algorithm() -> Algorithm {
     let algorithm = Algorithm::new("raymond", Reach::TreeNeighbours, Raymond::new).built_in(10);
-    algorithm.source("Raymond (ignores groups)").bounds("2h messages; sync h")
+    algorithm
+        .good_for("a tree, where nobody can share")
+        .source("Raymond (ignores groups)")
+        .bounds("2h messages; sync h")
 }
 
 impl Raymond {

@@ -3,6 +3,7 @@
 mod experiment;
 mod figure;
 mod options;
+mod percent;
 mod plan;
 mod scenario;
 mod setup;

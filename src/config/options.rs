@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Debug, Display};
 use std::sync::LazyLock;
 
+use super::percent::Percent;
 use super::value::{
     Bandwidth, ByName, Clients, Engine, Spelled, Time, Value, a_bandwidth, a_scale, a_time, by_name, clients,
     name, one_of, spelled, within,
@@ -73,7 +74,7 @@ macro_rules! declare {
 
 declare! {
     "What to compare" {
-        /// A comma list, or all [default: ra1,ra2,alpha,beta,gamma,optimal]
+        /// A comma list of names, or of the sets papers, trees, coordinators and all [default: papers]
         Run algorithm "LIST": String = name;
         /// Also show the others as ratios of this one
         Run baseline "ALGORITHM": String = name;
@@ -133,6 +134,8 @@ declare! {
         Scenario requests "R": usize = within(1..=limits::REQUESTS as usize);
         /// Trials of each algorithm
         Run trials "COUNT": usize = within(1..=limits::TRIALS as usize), default "5";
+        /// Add trials until the intervals of throughput and mean wait are within this, as in 1%
+        Run precision "PERCENT": Percent = str::parse;
         /// Equal seeds give equal requests
         Scenario seed "SEED": u64 = within(0..=u64::MAX), default "1";
         /// threads or sim

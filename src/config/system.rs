@@ -6,8 +6,8 @@ use super::value::{ByName, Clients};
 use crate::algorithms::reference;
 use crate::base::{Cancel, Error, Result, SECOND, Seed, limits, quoted, shortened};
 use crate::engine::{Halt, Keep, Trial};
-use crate::model::{Arrivals, Names, Network, Resource, RunLength, Span, Workload};
-use crate::protocol::Group;
+use crate::model::{Arrivals, Names, Network, RunLength, Span, Workload};
+use crate::protocol::{Group, Resource};
 
 /// `auto` gives this many times the clients that its pilot needed, for algorithms that are slower.
 const SPARE_CLIENTS: f64 = 1.5;

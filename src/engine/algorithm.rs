@@ -17,7 +17,9 @@ pub struct Algorithm {
     pub(crate) reach: Reach,
     pub(crate) source: String,
     pub(crate) bounds: String,
+    pub(crate) good_for: String,
     pub(crate) concurrent_occupancy: bool,
+    pub(crate) may_starve: bool,
     pub(crate) known_run: Option<KnownRun>,
     /// Members of its family that take other paths through its code, and that `check` thus tries too.
     pub(crate) also_checked: &'static [&'static str],
@@ -68,7 +70,9 @@ impl Algorithm {
             reach,
             source: String::new(),
             bounds: String::new(),
+            good_for: String::new(),
             concurrent_occupancy: false,
+            may_starve: false,
             known_run: None,
             also_checked: &[],
             style: None,
@@ -86,8 +90,18 @@ impl Algorithm {
         Self { bounds: bounds.into(), ..self }
     }
 
+    /// Says when it is a good choice, for `list`.
+    pub fn good_for(self, good_for: &str) -> Self {
+        Self { good_for: good_for.into(), ..self }
+    }
+
+    /// Gives up the claim that every request is served. `check` then shows a starved one as no fault.
+    pub fn may_starve(self) -> Self {
+        Self { may_starve: true, ..self }
+    }
+
     /// Claims that, with one group in play, nobody waits for another to leave. `check` holds it
-    /// to that, as it holds every algorithm to exclusion and to freedom from deadlock.
+    /// to that, as it holds every algorithm to exclusion and to freedom from deadlock and starvation.
     pub fn claims_concurrent_occupancy(self) -> Self {
         Self { concurrent_occupancy: true, ..self }
     }

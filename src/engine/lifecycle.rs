@@ -15,7 +15,8 @@ pub type Build<'a, P> = &'a dyn Fn(Site) -> P;
 const WITNESSES: usize = 5;
 
 pub fn begin<'a, P: Protocol>(trial: &'a Trial, build: Build<P>) -> OrHalt<Vec<Philosopher<'a, P>>> {
-    let philosopher = |id| Philosopher::new(trial, id, build(trial.network.site(id, trial.groups())));
+    let site = |id| Site { resource: &trial.workload.resource, ..trial.network.site(id, trial.groups()) };
+    let philosopher = |id| Philosopher::new(trial, id, build(site(id)));
     let fault = |text| Halt::fault(FaultKind::Panic, 0, vec![format!("building a process panicked: {text}")]);
     catch_panic(|| (0..trial.network.n()).map(philosopher).collect()).map_err(fault)
 }

@@ -5,8 +5,7 @@ use std::collections::BinaryHeap;
 
 use crate::base::Nanos;
 use crate::measure::Admission;
-use crate::model::Resource;
-use crate::protocol::Group;
+use crate::protocol::{Group, Resource};
 
 #[derive(Default)]
 pub struct ResourceState {
@@ -21,7 +20,7 @@ impl ResourceState {
     #[inline]
     pub fn admit(&mut self, resource: &Resource, group: Group, hold: Nanos, now: Nanos) -> Admission {
         if self.loaded.replace(group) != Some(group) {
-            self.ready_at = now + resource.switch_cost_by_group.get(&group).unwrap_or(&resource.switch_cost);
+            self.ready_at = now + resource.switch_to(group);
         }
         let ready = self.ready_at.max(now);
         let Some(slots) = resource.slots else { return Admission { ready, start: ready } };

@@ -17,4 +17,4 @@ pub use port::{Port, Traffic};
 pub use requests::{Request, Requests};
 pub use shape::Shape;
 pub use trace::{Recorded, Trace, checkpoints};
-pub use workload::{Arrivals, Names, Resource, RunLength, Span, Workload};
+pub use workload::{Arrivals, Names, RunLength, Span, Workload};

@@ -124,7 +124,7 @@ impl Network {
     }
 
     pub fn site(&self, id: ProcessId, groups: usize) -> Site<'_> {
-        Site { id, groups, centre: self.centre, coordinator: self.coordinator, tree: &self.tree }
+        Site { centre: self.centre, coordinator: self.coordinator, ..Site::new(id, groups, &self.tree) }
     }
 
     pub fn is_tree(&self) -> bool {

@@ -1,6 +1,5 @@
 //! Who asks for which group, when, and for how long.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +8,7 @@ use super::choice::Choice;
 use super::network::Network;
 use super::trace::Trace;
 use crate::base::{Law, Nanos};
-use crate::protocol::{Group, ProcessId};
+use crate::protocol::{Group, ProcessId, Resource};
 
 #[derive(Clone)]
 pub struct Workload {
@@ -19,27 +18,6 @@ pub struct Workload {
     pub groups: usize,
     pub hold: Law,
     pub resource: Resource,
-}
-
-/// The disc or the model that must be loaded before its group can hold it.
-#[derive(Clone, Default)]
-pub struct Resource {
-    /// How long it takes to load a group, but for those that have a time of their own.
-    pub switch_cost: Nanos,
-    pub switch_cost_by_group: BTreeMap<Group, Nanos>,
-    /// How many holds it runs at once, if it has a limit.
-    pub slots: Option<usize>,
-}
-
-impl Resource {
-    pub fn longest_switch(&self) -> Nanos {
-        self.switch_cost_by_group.values().copied().fold(self.switch_cost, Nanos::max)
-    }
-
-    /// Whether a hold may start later than its entry.
-    pub fn delays_starts(&self) -> bool {
-        self.slots.is_some() || self.longest_switch() > 0
-    }
 }
 
 #[derive(Clone)]

@@ -1,6 +1,9 @@
 //! What a process knows when it starts.
 
-use super::handlers::ProcessId;
+use std::time::Duration;
+
+use super::handlers::{Group, ProcessId};
+use super::resource::{Resource, UNLIMITED};
 
 /// Whom an algorithm sends to. Engines hold it to this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,12 +24,13 @@ pub struct Site<'a> {
     pub(crate) centre: ProcessId,
     pub(crate) coordinator: ProcessId,
     pub(crate) tree: &'a Tree,
+    pub(crate) resource: &'a Resource,
 }
 
 impl<'a> Site<'a> {
     /// For a test. The root stands for the centre and the coordinator.
     pub fn new(id: ProcessId, groups: usize, tree: &'a Tree) -> Self {
-        Self { id, groups, centre: tree.root, coordinator: tree.root, tree }
+        Self { id, groups, centre: tree.root, coordinator: tree.root, tree, resource: &UNLIMITED }
     }
 
     /// This process.
@@ -52,6 +56,16 @@ impl<'a> Site<'a> {
     /// The process of `--coordinator`, or else the one that is nearest to the requests on average.
     pub fn coordinator(&self) -> ProcessId {
         self.coordinator
+    }
+
+    /// How many holds the resource runs at once, if `--slots` limits that.
+    pub fn slots(&self) -> Option<usize> {
+        self.resource.slots
+    }
+
+    /// How long it takes to load a group: its `--switch-cost`.
+    pub fn switch_cost(&self, group: Group) -> Duration {
+        Duration::from_nanos(self.resource.switch_to(group))
     }
 
     /// The spanning tree, the same for all processes.

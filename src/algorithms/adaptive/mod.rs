@@ -80,7 +80,11 @@ pub struct Adaptive {
 
 pub fn algorithm() -> Algorithm {
     let algorithm = Algorithm::new("adaptive", Reach::TreeNeighbours, Adaptive::new).built_in(11);
-    algorithm.source("this project's own").bounds("none proven").claims_concurrent_occupancy()
+    algorithm
+        .good_for("processes that may talk only along a tree")
+        .source("this project's own")
+        .bounds("none proven")
+        .claims_concurrent_occupancy()
 }
 
 impl Adaptive {

@@ -25,7 +25,11 @@ pub struct Central {
 
 pub fn algorithm() -> Algorithm {
     let algorithm = Algorithm::new("central", Reach::Coordinator, Central::new).built_in(6);
-    algorithm.source("a plain coordinator").bounds("3 messages").claims_concurrent_occupancy()
+    algorithm
+        .good_for("one machine that can hear of every request")
+        .source("a plain coordinator")
+        .bounds("3 messages")
+        .claims_concurrent_occupancy()
 }
 
 impl Central {

@@ -31,7 +31,10 @@ pub struct Concierge {
 
 pub fn algorithm() -> Algorithm {
     let algorithm = Algorithm::new("concierge", Reach::Everyone, Concierge::new).built_in(8);
-    algorithm.source("Joung, section 1 (a sketch)").bounds("2 min(n,m) + 1 messages")
+    algorithm
+        .good_for("few groups with many members each")
+        .source("Joung, section 1 (a sketch)")
+        .bounds("2 min(n,m) + 1 messages")
 }
 
 impl Concierge {

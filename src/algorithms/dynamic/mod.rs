@@ -94,7 +94,11 @@ pub struct Dynamic {
 
 pub fn algorithm() -> Algorithm {
     let algorithm = Algorithm::new("dynamic", Reach::Everyone, Dynamic::new).built_in(12);
-    algorithm.source("this project's own").bounds("none proven").claims_concurrent_occupancy()
+    algorithm
+        .good_for("peers that all reach each other, at any load")
+        .source("this project's own")
+        .bounds("none proven")
+        .claims_concurrent_occupancy()
 }
 
 impl Dynamic {

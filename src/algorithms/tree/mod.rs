@@ -85,9 +85,15 @@ pub fn algorithm(variant: Variant) -> Algorithm {
         Variant::Gamma => ("gamma", 2, "Beauquier et al.", "4h messages; sync 3h"),
         Variant::Optimal => ("optimal", 0, "Madenur and Mittal", "3h messages; sync h"),
     };
+    let good_for = match variant {
+        Variant::Alpha => "a shallow tree where nearly all ask at once",
+        Variant::Beta => "a shallow tree, with few messages",
+        Variant::Gamma => "a tree where the same corner asks again and again",
+        Variant::Optimal => "a deep tree with many groups and short holds",
+    };
     let algorithm = Algorithm::new(name, Reach::TreeNeighbours, move |site| TreeProcess::new(site, variant));
     let source = format!("{authors} (reconstruction)");
-    algorithm.built_in(style).source(&source).bounds(bounds).claims_concurrent_occupancy()
+    algorithm.built_in(style).source(&source).bounds(bounds).good_for(good_for).claims_concurrent_occupancy()
 }
 
 impl TreeProcess {

@@ -256,7 +256,11 @@ impl Examiner<'_> {
     }
 
     fn claims(&self, property: Property) -> bool {
-        property != Property::ConcurrentOccupancy || self.algorithm.concurrent_occupancy
+        match property {
+            Property::ConcurrentOccupancy => self.algorithm.concurrent_occupancy,
+            Property::NoStarvation => !self.algorithm.may_starve,
+            _ => true,
+        }
     }
 
     fn finding(&self, scope: &Scope, at: &Instance, counterexample: Counterexample, replay: &str) -> Finding {
