@@ -37,8 +37,8 @@ pub struct Chart<'a> {
     pub y_label: String,
     /// The values are nanoseconds.
     pub y_is_time: bool,
-    /// The values are over a baseline's, so 1 means no difference.
-    pub is_ratio: bool,
+    /// A level to rule across, such as 1 for ratios, or an objective.
+    pub reference: Option<f64>,
     pub curves: Vec<Curve<'a>>,
 }
 
@@ -159,7 +159,7 @@ impl Along<'_> {
             },
             y_label,
             y_is_time: plotted.quantity.is_time() && !plotted.is_ratio,
-            is_ratio: plotted.is_ratio,
+            reference: plotted.is_ratio.then_some(1.0),
             curves: curves.iter().map(curve).collect(),
         }
     }

@@ -32,7 +32,7 @@ pub fn of_chart(chart: &Chart, palette: &Palette, is_partial: bool) -> Plot {
     let mut canvas = Canvas::new(&chart.title, &conditions(chart));
     let curves = &chart.curves[..chart.curves.len().min(MOST_CURVES)];
     let points = || curves.iter().flat_map(|curve| &curve.points);
-    let reference = chart.is_ratio.then_some(1.0);
+    let reference = chart.reference;
     let estimates = points().map(|point| point.y).chain([Estimate { mean: reference, ci95: None }]);
     let variable = Variable { label: &chart.y_label, is_time: chart.y_is_time };
     let y = Axis::fitted(variable, estimates);

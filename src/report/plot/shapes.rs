@@ -57,7 +57,7 @@ fn chart<'a>(set: &[&'a Table], measure: Measure, suffix: &str, row_name: fn(&Ta
         x_axis: AxisKind::Topology,
         y_label: measure.label().into(),
         y_is_time: measure.is_time(),
-        is_ratio: false,
+        reference: None,
         curves: curves.into_values().collect(),
     }
 }

@@ -132,7 +132,7 @@ impl Canvas {
 
     pub fn line(&mut self, path: String, style: Style) {
         let path = Path::new().set("d", path).set("fill", "none").set("stroke", style.colour);
-        let path = path.set("stroke-width", 1.6).set("stroke-linejoin", "round");
+        let path = path.set("stroke-width", style.line_width).set("stroke-linejoin", "round");
         self.add(path.set("stroke-dasharray", style.dashes));
     }
 
