@@ -1,11 +1,13 @@
 //! The built-in algorithms: state machines, each with its description. docs/algorithms.md has more.
 
 mod adaptive;
+mod broadcast;
 mod catalog;
 mod coordinator;
 mod dynamic;
 mod family;
 mod joung;
+mod naimi_trehel;
 #[cfg(test)]
 mod planted;
 mod raymond;
