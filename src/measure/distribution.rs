@@ -57,7 +57,7 @@ impl Distribution {
 }
 
 /// The samples of all trials, of which there is at least one.
-pub(super) struct Merged<'a> {
+pub struct Merged<'a> {
     units: &'a Units<'a, Samples>,
     histogram: Hdr,
     max: u64,
@@ -70,7 +70,7 @@ impl<'a> Merged<'a> {
     }
 
     /// The quantile 1 is the maximum.
-    fn percentile(&self, quantile: f64) -> Option<u64> {
+    pub fn percentile(&self, quantile: f64) -> Option<u64> {
         let has_one_above = (self.histogram.len() as f64 * (1.0 - quantile) + 1e-9) >= 1.0;
         (has_one_above || quantile == 1.0).then(|| self.histogram.value_at_quantile(quantile).min(self.max))
     }

@@ -13,7 +13,7 @@ mod window;
 
 pub use backlog::{LEAST_GROWTH, Overload};
 pub use counter::Counter;
-pub use distribution::Distribution;
+pub use distribution::{Distribution, Merged};
 pub use measures::Measure;
 pub use quantity::Quantity;
 pub use room::{Admission, Room};

@@ -89,7 +89,8 @@ impl Folder {
         // What a killed run was writing.
         let _ = fs::remove_dir_all(&aside);
         fs::create_dir_all(&aside).map_err(Error::writing(&self.path))?;
-        let in_subfolders = ["hdr", "plots"].iter().flat_map(|subfolder| names_in(&self.path, subfolder));
+        let in_subfolders =
+            ["hdr", "paper", "plots"].iter().flat_map(|subfolder| names_in(&self.path, subfolder));
         let others = in_subfolders.filter(|name| !self.own.contains(name));
         let taken = others
             .map(|name| name.rsplit_once('.').map_or(&*name, |(stem, _)| stem).to_lowercase())

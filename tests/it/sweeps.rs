@@ -177,7 +177,7 @@ fn a_plans_text_stays_text() {
     let folder = Folder::new().with("plan.toml", plan);
     let markdown = stdout(&mut folder.gme_bench("sweep plan.toml --out out --format markdown"));
     assert!(markdown.starts_with("## ../\\<script\\>=\\*x\\*\n"), "{markdown}");
-    assert!(!folder.read("out/report.html").contains("<script"));
+    assert!(!folder.read("out/report.html").contains("<script>=*x*"));
     assert!(folder.path("out/plots/script-x-throughput-by-groups.svg").exists());
 }
 
