@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::family::Family;
 use super::tree::Variant::{Alpha, Beta, Gamma, Optimal};
-use super::{adaptive, broadcast, coordinator, dynamic, joung, naimi_trehel, raymond, tree};
+use super::{adaptive, broadcast, coordinator, dynamic, joung, naimi_trehel, quorum, raymond, tree};
 use crate::base::quoted;
 use crate::engine::Algorithm;
 use crate::protocol::Reach;
@@ -36,9 +36,9 @@ impl Catalog {
         let mut algorithms = Vec::from(joung::algorithms());
         algorithms.push(coordinator::concierge());
         algorithms.extend([Alpha, Beta, Gamma, Optimal].map(tree::algorithm));
-        algorithms.push(broadcast::token_gme());
+        algorithms.extend([broadcast::token_gme(), quorum::surrogate(), quorum::maekawa_m()]);
         algorithms.extend([joung::ricart_agrawala(), raymond::algorithm()]);
-        algorithms.extend([broadcast::suzuki_kasami(), naimi_trehel::algorithm()]);
+        algorithms.extend([broadcast::suzuki_kasami(), naimi_trehel::algorithm(), quorum::maekawa()]);
         algorithms.extend(coordinator::policies());
         algorithms.extend([adaptive::algorithm(), dynamic::algorithm()]);
         let families = [joung::ra2_family()].into_iter().chain(coordinator::families()).collect();

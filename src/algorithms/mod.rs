@@ -10,6 +10,7 @@ mod joung;
 mod naimi_trehel;
 #[cfg(test)]
 mod planted;
+mod quorum;
 mod raymond;
 mod tree;
 

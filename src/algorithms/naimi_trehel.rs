@@ -34,7 +34,7 @@ pub fn algorithm() -> Algorithm {
 
 impl NaimiTrehel {
     fn new(site: Site) -> Self {
-        Self { me: site.id(), last: site.centre(), next: None, busy: false }
+        Self { me: site.id(), last: site.tree().root(), next: None, busy: false }
     }
 }
 

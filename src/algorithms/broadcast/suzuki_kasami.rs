@@ -33,7 +33,7 @@ pub fn algorithm() -> Algorithm {
 
 impl SuzukiKasami {
     fn new(site: Site) -> Self {
-        let token = (site.id() == site.centre()).then(|| Box::new(Queue::new(site.n())));
+        let token = (site.id() == site.tree().root()).then(|| Box::new(Queue::new(site.n())));
         Self { me: site.id(), heard: vec![Request::default(); site.n()], token, inside: false }
     }
 

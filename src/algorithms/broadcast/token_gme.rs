@@ -116,7 +116,7 @@ impl Token {
 
 impl TokenGme {
     fn new(site: Site) -> Self {
-        let token = (site.id() == site.centre()).then(|| {
+        let token = (site.id() == site.tree().root()).then(|| {
             let kind = Kind::Primary { queue: Queue::new(site.n()), secondaries: 0 };
             let session = Session { number: 1, group: 0, releases_due: 0 };
             Box::new(Token { session, conflict: false, kind })
