@@ -41,7 +41,7 @@ pub use analysis::{Fidelity, Harness, Mark, Summary, Worst};
 pub use base::{Cancel, Error};
 pub use cli::main;
 pub use config::{Engine, Options, Paper, Plan, Setup, Shard};
-pub use engine::check::{Cap, Counterexample, Property};
+pub use engine::check::{Cap, Counterexample, Links, Property};
 pub use engine::threads::Waiting;
 pub use engine::{Algorithm, Fault, FaultKind};
 pub use library::{Comparison, Results, Sweep, Unfinished};

@@ -198,8 +198,13 @@ impl ValueEnum for Format {
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(format!("{self:?}").to_lowercase()))
+        Some(lower_case_value(self))
     }
+}
+
+/// For the library's enums, which know nothing of the parser.
+pub fn lower_case_value(variant: &dyn std::fmt::Debug) -> PossibleValue {
+    PossibleValue::new(format!("{variant:?}").to_lowercase())
 }
 
 /// Prints and exits for `--help` and `--version`. An error is one line, like all others.

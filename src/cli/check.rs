@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 use std::panic;
 
+use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum, value_parser};
 use parking_lot::Mutex;
 
+use super::args::lower_case_value;
+use super::progress::Bar;
 use super::signals::Signals;
-use super::terminal::{self, Bar, FAULT, INCOMPLETE, SUCCESS, say};
+use super::terminal::{self, FAULT, INCOMPLETE, SUCCESS, say};
 use crate::base::{Error, Result};
-use crate::{Catalog, Check, Options, report};
+use crate::{Catalog, Check, Links, Options, report};
 
 const EXAMPLES: &str = "\
 Without --n, --groups or --requests, several small sizes are searched, and each random schedule
@@ -19,6 +22,7 @@ Examples:
   gme-bench check
   gme-bench check --algorithm optimal --topology line --n 4 --groups 3
   gme-bench check --algorithm ra2:3 --no-search --schedules 100000
+  gme-bench check --algorithm ricart-agrawala --links reorder
 
 Exit status: 0; 1 for a fault; 2 for bad input; 3 when it is incomplete; 130 when interrupted.";
 
@@ -40,6 +44,12 @@ pub struct CheckArgs {
     /// Requests by each process
     #[arg(long, value_name = "R")]
     requests: Option<String>,
+    /// What links may do to messages
+    #[arg(long, default_value = "ordered")]
+    links: Links,
+    /// Let up to this many processes crash
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    crashes: u8,
     /// Leave a search incomplete at this many states
     #[arg(long, value_name = "COUNT", default_value_t = Check::DEFAULT_MOST_STATES as u32, value_parser = value_parser!(u32).range(1..))]
     max_states: u32,
@@ -58,6 +68,16 @@ pub struct CheckArgs {
     /// What goes to standard output
     #[arg(long, default_value = "table")]
     format: CheckFormat,
+}
+
+impl ValueEnum for Links {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Ordered, Self::Reorder, Self::Lossy]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(lower_case_value(self))
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -101,7 +121,10 @@ fn configure(args: &CheckArgs, catalog: &Catalog) -> Result<Check> {
     let named = Check::OPTIONS.into_iter().zip([algorithm, topology, n, groups, requests, seed]);
     let mut given = named.filter_map(|(name, value)| Some((name, value.as_ref()?)));
     let options = given.try_fold(Options::new(), |options, (name, value)| options.with(name, value))?;
-    let check = Check::new(&options, catalog)?.schedules(args.schedules);
+    let check = Check::new(&options, catalog)?
+        .schedules(args.schedules)
+        .links(args.links)
+        .crashes(args.crashes.into());
     match args.replay {
         Some(number) => Ok(check.replay(number)),
         None if !args.no_search => Ok(check.max_states(args.max_states as usize)),

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::args::{CompareArgs, ReportArgs, ReproduceArgs, RunArgs, SweepArgs};
+use super::progress::Bar;
 use super::signals::Signals;
-use super::terminal::{self, Bar, FAULT, SUCCESS, say};
+use super::terminal::{self, FAULT, SUCCESS, say};
 use crate::analysis::Analysis;
 use crate::base::{Error, Result};
 use crate::config::{Engine, program_name};

@@ -5,6 +5,7 @@ mod check;
 mod commands;
 mod list;
 mod program;
+mod progress;
 mod signals;
 mod terminal;
 

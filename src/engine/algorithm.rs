@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::check::Transcript;
+use super::check::{Claims, Transcript};
 use super::fault::OrHalt;
 use super::sim;
 use super::threads::{self, Calibration, Timing};
@@ -18,8 +18,7 @@ pub struct Algorithm {
     pub(crate) source: String,
     pub(crate) bounds: String,
     pub(crate) good_for: String,
-    pub(crate) concurrent_occupancy: bool,
-    pub(crate) may_starve: bool,
+    pub(crate) claims: Claims,
     pub(crate) known_run: Option<KnownRun>,
     /// Members of its family that take other paths through its code, and that `check` thus tries too.
     pub(crate) also_checked: &'static [&'static str],
@@ -71,8 +70,7 @@ impl Algorithm {
             source: String::new(),
             bounds: String::new(),
             good_for: String::new(),
-            concurrent_occupancy: false,
-            may_starve: false,
+            claims: Claims { exclusion: true, occupancy: false, no_overtaking: true },
             known_run: None,
             also_checked: &[],
             style: None,
@@ -97,13 +95,19 @@ impl Algorithm {
 
     /// Gives up the claim that every request is served. `check` then shows a starved one as no fault.
     pub fn may_starve(self) -> Self {
-        Self { may_starve: true, ..self }
+        Self { claims: Claims { no_overtaking: false, ..self.claims }, ..self }
+    }
+
+    /// Says that exclusion rests on processes and messages being on time. In `check`, where a timer
+    /// may fire at any step, two groups inside are then no fault. In a timed run they still are.
+    pub fn safe_only_if_timely(self) -> Self {
+        Self { claims: Claims { exclusion: false, ..self.claims }, ..self }
     }
 
     /// Claims that, with one group in play, nobody waits for another to leave. `check` holds it
     /// to that, as it holds every algorithm to exclusion and to freedom from deadlock and starvation.
     pub fn claims_concurrent_occupancy(self) -> Self {
-        Self { concurrent_occupancy: true, ..self }
+        Self { claims: Claims { occupancy: true, ..self.claims }, ..self }
     }
 
     /// What `--algorithm` takes.

@@ -78,7 +78,7 @@ impl<M> Outbox<M> {
     }
 
     /// The time since the trial began, on one clock for all processes. In the checker it is a
-    /// process's own, and moves only when one of its timers fires.
+    /// process's own: a timer that fires moves it on, and in a search nothing else does.
     pub fn now(&self) -> Duration {
         self.has_read_time.set(true);
         Duration::from_nanos(self.now_ns)

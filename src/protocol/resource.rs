@@ -10,7 +10,7 @@ pub static UNLIMITED: Resource =
     Resource { switch_cost: 0, switch_cost_by_group: BTreeMap::new(), slots: None };
 
 /// The disc or the model that must be loaded before its group can hold it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Resource {
     /// How long it takes to load a group, but for those that have a time of their own.
     pub switch_cost: Nanos,

@@ -8,12 +8,12 @@ use serde_json::json;
 use super::json::write_pretty;
 use super::layout::{Block, Markup, TextTable};
 use crate::base::printable;
-use crate::engine::check::{Cap, Property};
+use crate::engine::check::{Cap, Links, Property};
 use crate::run::check::{Checked, Examination, Finding, Method, Scope, Verdict};
 
 pub fn write_json(checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
-    let document =
-        json!({"passed": checked.passed(), "seed": checked.seed, "examinations": checked.examinations});
+    let Checked { seed, links, crashes, examinations } = checked;
+    let document = json!({"passed": checked.passed(), "seed": seed, "links": links, "crashes": crashes, "examinations": examinations});
     write_pretty(&document, out)
 }
 
@@ -96,7 +96,8 @@ fn row(examination: &Examination, scope: Option<&Scope>, properties: &[Property]
 fn first_findings(checked: &Checked) -> Vec<(&str, &Finding)> {
     let mut seen = BTreeSet::new();
     let all = checked.examinations.iter().flat_map(|of| of.findings.iter().map(|it| (&*of.algorithm, it)));
-    let mut first = Vec::from_iter(all.filter(|(name, it)| seen.insert((*name, it.counterexample.property))));
+    let mut first =
+        Vec::from_iter(all.filter(|(name, it)| seen.insert((*name, it.counterexample.property, it.claimed))));
     first.sort_by_key(|(_, finding)| finding.claimed);
     first
 }
@@ -140,10 +141,17 @@ fn write_finding(algorithm: &str, finding: &Finding, in_full: bool, out: &mut dy
 }
 
 fn conclusion(checked: &Checked) -> Vec<Block> {
-    let mut lines = Vec::new();
+    let links = match checked.links {
+        Links::Ordered => None,
+        Links::Reorder => Some("Links could reorder messages.".into()),
+        Links::Lossy => Some("Links could lose messages.".into()),
+    };
+    let crashes =
+        (checked.crashes > 0).then(|| format!("Up to {} of the processes could crash.", checked.crashes));
+    let mut lines = Vec::from_iter(links.into_iter().chain(crashes));
     for Examination { algorithm, method, cap, .. } in &checked.examinations {
         let line = match (method, cap) {
-            (_, None | Some(Cap::Fault)) => continue,
+            (_, None | Some(Cap::Fault | Cap::Unclaimed)) => continue,
             (_, Some(Cap::Interrupted)) => "Interrupted.".into(),
             (Method::Search { scope, .. }, Some(cap)) => {
                 format!("The search of {algorithm} on {} {cap}.", describe(scope))

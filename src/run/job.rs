@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::options::RunOptions;
+use super::options::{Progress, RunOptions};
 use super::window::{self, Sizing};
 use crate::base::{Result, Seed};
 use crate::config::{Engine, Experiment, Scenario, program_name};
@@ -39,7 +39,7 @@ pub fn jobs<'a>(
     let is_timed = experiment.tasks[due[0].task].engine == Engine::Threads;
     let of_row = |row: &[Due]| -> Result<Vec<Job>> {
         let algorithm = &experiment.algorithms[row[0].algorithm];
-        let sizing = Halt::split(window::size(scenario, algorithm, is_timed, &options.cancel))?;
+        let sizing = Halt::split(window::size(scenario, algorithm, is_timed, options))?;
         let sizing = sizing
             .map_err(|fault| fault.with_line("it showed in a pilot, which is simulated to find the window"));
         let job = |due: &Due| Job { algorithm, trial: due.trial, sizing: sizing.clone(), options };
@@ -63,6 +63,10 @@ impl Job<'_> {
         let seed = Seed { seed: setup.seed(), trial: self.trial };
         let trial =
             Trial { network, workload, length, reach: *reach, seed, keep, cancel: &self.options.cancel };
+        if threads.is_none() {
+            let activity = format!("simulating trial {} of {}", self.trial + 1, self.algorithm.name);
+            self.options.tell(Progress::Activity(&activity));
+        }
         Halt::split(match threads {
             Some(it) => engines.run_on_threads(&trial, it).map(|(outcome, timing)| (outcome, Some(timing))),
             None => engines.simulate(&trial).map(|outcome| (outcome, None)),

@@ -17,6 +17,10 @@ pub enum Progress<'a> {
         /// Those that were left to do when it began.
         total: usize,
     },
+    /// What it is doing now, in a few words.
+    Activity(&'a str),
+    /// Timed trials are about to start. Until the next `Activity`, whoever watches should act only when called.
+    Timing,
     /// A line for the user.
     Note(&'a str),
 }

@@ -110,6 +110,7 @@ struct Series<'a> {
 
 impl Series<'_> {
     fn calibrate(&self, wanted: Waiting, jobs: &[(&Job, &Twin)]) -> Result<Calibration> {
+        self.log.options.tell(Progress::Timing);
         let rate = jobs.iter().filter_map(|(_, twin)| twin.events_per_s).reduce(f64::max);
         let found =
             self.host.calibrate(wanted, self.scenario.network.n(), rate, self.scenario.setup.time_scale());

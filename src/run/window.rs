@@ -5,8 +5,9 @@
 
 use rayon::prelude::*;
 
+use super::options::{Progress, RunOptions};
 use super::pilots::{PARTS, Pilots, Shortfall};
-use crate::base::{Cancel, Law, MILLISECOND, Nanos, SECOND, Seed, tidy_above};
+use crate::base::{Law, MILLISECOND, Nanos, SECOND, Seed, exact, tidy_above};
 use crate::config::{Length, Scenario};
 use crate::engine::{Algorithm, Keep, OrHalt, Trial};
 use crate::measure::{Measure, Units};
@@ -35,9 +36,14 @@ pub struct Sizing {
     pub evidence: Option<Evidence>,
 }
 
-pub fn size(scenario: &Scenario, algorithm: &Algorithm, is_timed: bool, cancel: &Cancel) -> OrHalt<Sizing> {
+pub fn size(
+    scenario: &Scenario,
+    algorithm: &Algorithm,
+    is_timed: bool,
+    options: &RunOptions,
+) -> OrHalt<Sizing> {
     let speed = is_timed.then(|| scenario.setup.time_scale());
-    let search = |warmup, duration| Search { scenario, algorithm, cancel, warmup, duration };
+    let search = |warmup, duration| Search { scenario, algorithm, options, warmup, duration };
     match (scenario.length, &scenario.workload.arrivals) {
         (Length::Window { warmup, duration }, _) => {
             let search = search(warmup, duration);
@@ -54,7 +60,7 @@ pub fn size(scenario: &Scenario, algorithm: &Algorithm, is_timed: bool, cancel: 
 struct Search<'a> {
     scenario: &'a Scenario,
     algorithm: &'a Algorithm,
-    cancel: &'a Cancel,
+    options: &'a RunOptions<'a>,
     /// As given.
     warmup: Option<Nanos>,
     duration: Option<Nanos>,
@@ -167,7 +173,9 @@ impl Search<'_> {
     }
 
     fn simulate(&self, workload: &Workload, span: Span, numbers: std::ops::Range<u32>) -> OrHalt<Pilots> {
-        let (network, reach, cancel) = (&self.scenario.network, self.algorithm.reach, self.cancel);
+        let (network, reach, cancel) = (&self.scenario.network, self.algorithm.reach, &self.options.cancel);
+        let activity = format!("trying a window of {} for {}", exact(span.duration_ns), self.algorithm.name);
+        self.options.tell(Progress::Activity(&activity));
         let (length, keep) = (RunLength::Window(span), Keep::SumsInParts(PARTS as u64));
         let trial = |seed| Trial { network, workload, length, reach, seed, keep, cancel };
         let simulate =

@@ -1,11 +1,11 @@
 //! What an engineer would build first: one coordinator, near the requests.
 //!
-//! It takes groups in order of arrival and admits all who wait for one. A latecomer joins the
-//! group that is inside only while no other group waits.
+//! It admits together all who wait for a group. Its [`Policy`] says whether a latecomer joins the
+//! group that is inside while others wait, and which group is next.
 
+use super::policy::Policy;
 use super::queue::GroupQueue;
-use crate::engine::Algorithm;
-use crate::protocol::{Group, Outbox, ProcessId, Protocol, Reach, Site};
+use crate::protocol::{Group, Outbox, ProcessId, Protocol, Site, Timer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Message {
@@ -17,24 +17,60 @@ pub enum Message {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Central {
     coordinator: ProcessId,
-    /// In use at the coordinator only.
-    queue: GroupQueue,
-    /// The group last admitted.
-    current: Option<Group>,
+    /// At the coordinator only.
+    server: Option<Box<Server>>,
 }
 
-pub fn algorithm() -> Algorithm {
-    let algorithm = Algorithm::new("central", Reach::Coordinator, Central::new).built_in(6);
-    algorithm
-        .good_for("one machine that can hear of every request")
-        .source("a plain coordinator")
-        .bounds("3 messages")
-        .claims_concurrent_occupancy()
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Server {
+    queue: GroupQueue,
+    /// The group of those who are admitted.
+    current: Option<Group>,
+    policy: Policy,
 }
 
 impl Central {
-    pub fn new(site: Site) -> Self {
-        Self { coordinator: site.coordinator(), queue: GroupQueue::default(), current: None }
+    pub fn new(site: Site, policy: impl Fn(Site) -> Policy) -> Self {
+        let server =
+            || Box::new(Server { queue: GroupQueue::default(), current: None, policy: policy(site) });
+        Self { coordinator: site.coordinator(), server: (site.id() == site.coordinator()).then(server) }
+    }
+
+    fn server(&mut self) -> &mut Server {
+        self.server.as_mut().expect("only the coordinator is asked")
+    }
+}
+
+impl Server {
+    fn on_request(&mut self, from: ProcessId, group: Group, out: &mut Outbox<Message>) {
+        let Self { queue, policy, .. } = self;
+        policy.observe(queue, false, out);
+        // Within a group, nobody passes one who has been left out.
+        let is_first = queue.count(group) == 0;
+        if self.current == Some(group) && is_first && (queue.is_empty() || policy.lets_join(queue, out)) {
+            queue.admitted += 1;
+            return out.send(from, Message::Admit);
+        }
+        queue.enqueue(from, group);
+        if is_first {
+            policy.on_waiting(group, out);
+        }
+        self.switch_if_free(out);
+    }
+
+    fn on_done(&mut self, out: &mut Outbox<Message>) {
+        self.policy.observe(&self.queue, true, out);
+        self.queue.admitted -= 1;
+        self.switch_if_free(out);
+    }
+
+    fn switch_if_free(&mut self, out: &mut Outbox<Message>) {
+        if self.queue.admitted == 0 {
+            self.current = self.policy.begin_round(&self.queue, out);
+            for member in self.current.map(|group| self.queue.admit(group)).unwrap_or_default() {
+                out.send(member, Message::Admit);
+            }
+        }
     }
 }
 
@@ -51,17 +87,14 @@ impl Protocol for Central {
 
     fn on_message(&mut self, from: ProcessId, message: Message, out: &mut Outbox<Message>) {
         match message {
-            Message::Request(group) => self.queue.enqueue(from, group),
-            Message::Done => self.queue.admitted -= 1,
-            Message::Admit => return out.enter(),
+            Message::Request(group) => self.server().on_request(from, group, out),
+            Message::Done => self.server().on_done(out),
+            Message::Admit => out.enter(),
         }
-        // The current group is next in line only when no other waits.
-        if self.queue.admitted == 0 || self.queue.next_group() == self.current {
-            self.current = self.queue.next_group();
-            for member in self.queue.admit_next_group() {
-                out.send(member, Message::Admit);
-            }
-        }
+    }
+
+    fn on_timer(&mut self, timer: Timer, _: &mut Outbox<Message>) {
+        self.server().policy.on_timer(timer);
     }
 
     fn numbers_in(&self, message: &Message) -> usize {
@@ -72,18 +105,14 @@ impl Protocol for Central {
 #[cfg(test)]
 mod planted_mistakes {
     use super::*;
-    use crate::algorithms::planted::{Event, Suspect};
+    use crate::algorithms::planted::Suspect;
     use crate::{Property, Reach};
 
     #[test]
-    fn latecomers_who_always_join_starve_another_group() {
-        let suspect = Suspect::new(Reach::Coordinator, Central::new, |process, event, out| match event {
-            Event::Message(from, Message::Request(group)) if process.current == Some(group) => {
-                process.queue.admitted += 1;
-                out.send(from, Message::Admit);
-            }
-            _ => event.dispatch(process, out),
-        });
+    fn latecomers_who_always_join_are_a_fault_unless_that_is_declared() {
+        let build = |site: Site| Central::new(site, |_| Policy::Greedy);
+        let suspect =
+            Suspect::new(Reach::Coordinator, build, |process, event, out| event.dispatch(process, out));
         assert_eq!(suspect.searched(), None);
         assert_eq!(suspect.scheduled(), Some(Property::NoStarvation));
     }

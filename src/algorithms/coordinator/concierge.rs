@@ -52,8 +52,9 @@ impl Concierge {
         let mut effects = Outbox::new();
         step(&mut self.bidder, &mut effects);
         effects.sends.into_iter().for_each(|(to, message)| out.send(to, Message::Contest(message)));
-        if !effects.entries.is_empty() {
-            for member in self.queue.admit_next_group() {
+        let won = self.queue.groups().next().filter(|_| !effects.entries.is_empty());
+        if let Some(group) = won {
+            for member in self.queue.admit(group) {
                 out.send(member, Message::Admit);
             }
         }
@@ -87,7 +88,8 @@ impl Protocol for Concierge {
                 }
             }
         }
-        if let Some(group) = self.queue.next_group().filter(|_| !self.competing) {
+        let next = self.queue.groups().next().filter(|_| !self.competing);
+        if let Some(group) = next {
             self.competing = true;
             self.contest(out, |bidder, out| bidder.on_request(group, out));
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use crate::protocol::{Group, ProcessId};
 
-/// Takes groups in order of arrival, and admits together all who wait for one.
+/// Keeps groups in order of arrival. All who wait for one are admitted together.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct GroupQueue {
     order: VecDeque<Group>,
@@ -22,13 +22,24 @@ impl GroupQueue {
         waiting.push(process);
     }
 
-    pub fn next_group(&self) -> Option<Group> {
-        self.order.front().copied()
+    pub fn is_empty(&self) -> bool {
+        self.order.is_empty()
     }
 
-    pub fn admit_next_group(&mut self) -> Vec<ProcessId> {
+    /// Those that wait, the one with the oldest request first.
+    pub fn groups(&self) -> impl Iterator<Item = Group> {
+        self.order.iter().copied()
+    }
+
+    pub fn count(&self, group: Group) -> usize {
+        self.waiting.get(&group).map_or(0, Vec::len)
+    }
+
+    /// Gives all who wait for the group.
+    pub fn admit(&mut self, group: Group) -> Vec<ProcessId> {
+        let place = self.order.iter().position(|waiting| *waiting == group);
         let members =
-            self.order.pop_front().and_then(|group| self.waiting.remove(&group)).unwrap_or_default();
+            place.and_then(|place| self.waiting.remove(&self.order.remove(place)?)).unwrap_or_default();
         self.admitted += members.len();
         members
     }

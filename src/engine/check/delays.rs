@@ -91,6 +91,16 @@ impl Delays {
         self.stream.random_range(1..=longest)
     }
 
+    pub fn below(&mut self, end: usize) -> usize {
+        self.stream.random_range(0..end)
+    }
+
+    /// Early enough for most schedules to be under way still.
+    pub fn crash(&mut self) -> Ticks {
+        self.stream
+            .random_range(0..=self.longest_thought + self.longest_hold + 4 * self.longest_ordinary_delay)
+    }
+
     /// When a message that is sent now arrives: never before the one sent ahead of it.
     pub fn arrival(&mut self, from: ProcessId, to: ProcessId, now: Ticks) -> Ticks {
         let (link, last) = &mut self.links[from * self.n + to];

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use super::system::{Node, Step, System};
+use super::node::Node;
+use super::system::{Step, System};
 use super::violation::{Property, Violation};
-use crate::base::{printable, shortened};
+use crate::base::{Nanos, printable, shortened};
 use crate::protocol::{AnyValue, Event, Outbox, ProcessId, Role};
 
 const LONGEST_MESSAGE: usize = 200;
@@ -25,6 +26,9 @@ pub struct Counterexample {
     pub steps: Vec<String>,
     /// The last states of the processes involved, a line each.
     pub states: Vec<String>,
+    /// The algorithm claims that no such run exists.
+    #[serde(skip)]
+    pub(crate) is_fault: bool,
 }
 
 impl Counterexample {
@@ -34,7 +38,7 @@ impl Counterexample {
 
     pub(crate) fn without_steps(conclusion: String) -> Self {
         let (steps, states) = Default::default();
-        Self { property: Property::Safety, conclusion, steps_left_out: 0, steps, states }
+        Self { property: Property::Safety, conclusion, steps_left_out: 0, steps, states, is_fault: true }
     }
 }
 
@@ -45,6 +49,8 @@ pub struct Execution<'a> {
     links: Vec<VecDeque<AnyValue>>,
     in_flight: usize,
     pub steps_taken: u64,
+    /// No clock shows less.
+    pub now: Nanos,
     /// Steps are put into words once this many have been taken.
     untold: u64,
     told: Vec<String>,
@@ -54,7 +60,7 @@ impl<'a> Execution<'a> {
     pub fn new(system: &'a System, untold: u64) -> Self {
         let links = vec![VecDeque::new(); system.n() * system.n()];
         let nodes = system.start.clone();
-        Self { system, nodes, links, in_flight: 0, steps_taken: 0, untold, told: Vec::new() }
+        Self { system, nodes, links, in_flight: 0, steps_taken: 0, now: 0, untold, told: Vec::new() }
     }
 
     /// Gives what the handler did; None if the step delivers a message that was never sent, or
@@ -67,14 +73,21 @@ impl<'a> Execution<'a> {
             Step::Fire(_, timer) => {
                 Event::Timer(self.nodes[process].timers.running().iter().find(|it| it.0 == timer)?.0)
             }
-            Step::Deliver { from, to } => {
-                let message = self.links[from * n + to].pop_front()?;
-                self.in_flight -= 1;
-                Event::Message(from, message)
+            Step::Deliver { from, to, place } => Event::Message(from, self.remove(from, to, place)?),
+            Step::Lose { from, to } => {
+                let message = show(&self.remove(from, to, 0)?);
+                return self.befall(|| format!("{message} from p{from} to p{to} is lost"));
+            }
+            Step::Crash(_) => {
+                self.nodes[process].crash();
+                return self.befall(|| format!("p{process} crashes"));
             }
         };
+        if let (Event::Message(from, message), true) = (&event, self.nodes[process].has_crashed) {
+            return self.befall(|| format!("{} from p{from} finds p{process} crashed", show(message)));
+        }
         let to_tell = (self.steps_taken >= self.untold).then(|| event.clone());
-        let out = self.system.apply(&mut self.nodes[process], event);
+        let out = self.system.apply(&mut self.nodes[process], event, self.now);
         for (to, message) in &out.sends {
             self.links[process * n + to].push_back(message.clone());
         }
@@ -84,10 +97,25 @@ impl<'a> Execution<'a> {
         Some(out)
     }
 
+    /// A step in which no handler runs.
+    fn befall(&mut self, words: impl FnOnce() -> String) -> Option<Outbox<AnyValue>> {
+        self.told.extend((self.steps_taken >= self.untold).then(|| printable(&words())));
+        self.steps_taken += 1;
+        Some(Outbox::new())
+    }
+
+    fn remove(&mut self, from: ProcessId, to: ProcessId, place: usize) -> Option<AnyValue> {
+        self.links[from * self.system.n() + to].remove(place).inspect(|_| self.in_flight -= 1)
+    }
+
+    pub fn messages_on(&self, from: ProcessId, to: ProcessId) -> usize {
+        self.links[from * self.system.n() + to].len()
+    }
+
     /// The arrival of some message, if any is on its way.
     pub fn next_delivery(&self) -> Option<Step> {
         let (n, link) = (self.system.n(), self.links.iter().position(|link| !link.is_empty())?);
-        Some(Step::Deliver { from: link / n, to: link % n })
+        Some(Step::Deliver { from: link / n, to: link % n, place: 0 })
     }
 
     pub fn is_quiet(&self) -> bool {
@@ -108,12 +136,16 @@ impl<'a> Execution<'a> {
             steps_left_out: self.steps_taken - self.told.len() as u64,
             states: involved.into_iter().map(|process| printable(&state(process))).collect(),
             steps: self.told,
+            is_fault: self.system.claims.forbid(violation),
         }
     }
 }
 
+fn show(message: &AnyValue) -> String {
+    shortened(&format!("{message:?}"), LONGEST_MESSAGE)
+}
+
 fn tell(process: ProcessId, event: &Event<AnyValue>, out: &Outbox<AnyValue>) -> String {
-    let show = |message: &AnyValue| shortened(&format!("{message:?}"), LONGEST_MESSAGE);
     let mut clauses = vec![match event {
         Event::Request(group) => format!("p{process} asks for group {group}"),
         Event::Timer(timer) => format!("p{process}'s timer {timer} fires"),

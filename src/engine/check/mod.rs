@@ -4,6 +4,7 @@
 mod delays;
 mod execution;
 mod model;
+mod node;
 mod schedule;
 mod search;
 mod system;
@@ -14,6 +15,6 @@ pub use delays::pick;
 pub use execution::Counterexample;
 pub use schedule::schedule;
 pub use search::{Cap, Searched, search};
-pub use system::{Instance, System};
+pub use system::{Instance, Links, Mishaps, System};
 pub use transcript::Transcript;
-pub use violation::Property;
+pub use violation::{Claims, Property};

@@ -9,7 +9,8 @@ use indexmap::IndexSet;
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 
-use super::system::{Node, Step, System};
+use super::node::Node;
+use super::system::{Links, Step, System};
 use super::violation::{Property, Violation};
 use crate::protocol::{AnyValue, Event, Phase};
 
@@ -73,9 +74,13 @@ impl Numbering {
             }
             (Step::Request(_, group), _) => Event::Request(group),
             (Step::Fire(_, timer), _) => Event::Timer(timer),
+            (Step::Crash(_), _) => {
+                node.crash();
+                return Move { cause, node: self.number(node), sent: Vec::new() };
+            }
             _ => Event::Exit,
         };
-        let sends = system.apply(&mut node, event).sends;
+        let sends = system.apply(&mut node, event, 0).sends;
         let mut number = |message| self.messages.insert_full(message).0 as u32;
         let envelope = |(to, sent)| Envelope { link: (node.id as u8, to as u8), message: number(sent) };
         let sent = sends.into_iter().map(envelope).collect();
@@ -126,13 +131,17 @@ impl stateright::Model for Model {
         let instance = &self.system.instance;
         let numbering = self.numbering.lock();
         let is_active =
-            |node: &Node| node.process.phase != Phase::Thinking || node.requests_made < instance.requests;
+            |node: &Node| node.process.phase != Phase::Thinking || node.may_ask(instance.requests);
+        let crashes = instance.mishaps.crashes;
+        let may_crash =
+            crashes > 0 && numbering.nodes_of(state).filter(|it| it.has_crashed).count() < crashes;
         for node in numbering.nodes_of(state) {
             let timers = node.timers.running().iter().filter(|_| numbering.nodes_of(state).any(is_active));
             steps.extend(timers.map(|(timer, _)| Step::Fire(node.id, *timer)));
+            steps.extend((may_crash && !node.has_crashed).then_some(Step::Crash(node.id)));
             match node.process.phase {
                 _ if node.breach.is_some() => return steps.clear(),
-                Phase::Thinking if node.requests_made < instance.requests => {
+                Phase::Thinking if node.may_ask(instance.requests) => {
                     steps.extend((0..instance.groups).map(|group| Step::Request(node.id, group)));
                 }
                 Phase::Inside(_) => steps.push(Step::Exit(node.id)),
@@ -140,20 +149,25 @@ impl stateright::Model for Model {
             }
         }
         for envelopes in state.mail.chunk_by(|one, other| one.link == other.link) {
-            let (from, to) = envelopes[0].link;
-            steps.push(Step::Deliver { from: from.into(), to: to.into() });
+            let (from, to) = (envelopes[0].link.0.into(), envelopes[0].link.1.into());
+            let link = instance.link(from, to);
+            let places = if link == Links::Reorder { envelopes.len() } else { 1 };
+            steps.extend((0..places).map(|place| Step::Deliver { from, to, place }));
+            steps.extend((link == Links::Lossy).then_some(Step::Lose { from, to }));
         }
     }
 
     fn next_state(&self, state: &State, step: Step) -> Option<State> {
         let mut next =
             State { nodes: SmallVec::from_slice(&state.nodes), mail: SmallVec::from_slice(&state.mail) };
+        let mut remove = |from: usize, to: usize, place: usize| {
+            let oldest = next.mail.iter().position(|envelope| envelope.link == (from as u8, to as u8))?;
+            Some(next.mail.remove(oldest + place).message)
+        };
         let message = match step {
-            Step::Deliver { from, to } => {
-                let oldest = next.mail.iter().position(|envelope| envelope.link == (from as u8, to as u8))?;
-                Some(next.mail.remove(oldest).message)
-            }
-            Step::Request(..) | Step::Exit(_) | Step::Fire(..) => None,
+            Step::Deliver { from, to, place } => Some(remove(from, to, place)?),
+            Step::Lose { from, to } => return remove(from, to, 0).and(Some(next)),
+            Step::Request(..) | Step::Exit(_) | Step::Fire(..) | Step::Crash(_) => None,
         };
         let node = &mut next.nodes[step.process()];
         let mut numbering = self.numbering.lock();

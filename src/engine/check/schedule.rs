@@ -8,26 +8,32 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use super::delays::{Delays, Ticks};
 use super::execution::{Counterexample, Execution};
-use super::system::{Instance, Step, System};
-use super::violation::{Property, Violation};
-use crate::base::Stream;
+use super::system::{Instance, Links, Step, System};
+use super::violation::{Claims, Violation};
+use crate::base::{MILLISECOND, Stream};
 use crate::engine::philosopher::message_budget;
 use crate::protocol::{Group, Phase, ProcessId};
 
-/// Runs to the end, to the first violation, or until it is `called_off`. A want of concurrent
-/// `occupancy` counts only where that is claimed. The counterexample tells the last `shown` steps.
+/// A lossy link loses one message in so many.
+const LOSS_ODDS: usize = 20;
+
+/// Runs to the end, to the first violation, or until it is `called_off`. A want of occupancy
+/// counts only where that is claimed, and with `only_faults` so does all else. The counterexample
+/// tells the last `shown` steps.
 pub fn schedule(
     system: &System,
     stream: Stream,
-    occupancy: bool,
+    only_faults: bool,
     shown: u64,
     called_off: &dyn Fn() -> bool,
 ) -> Option<Counterexample> {
-    let mut silent = Run::new(system, stream.clone(), u64::MAX);
-    silent.first_violation(occupancy, called_off)?;
+    let all = Claims { exclusion: true, no_overtaking: true, ..system.claims };
+    let sought = if only_faults { system.claims } else { all };
+    let mut silent = Run::new(system, stream.clone(), sought, u64::MAX);
+    silent.first_violation(called_off)?;
     // Words are slow, so only a second run makes them.
-    let mut told = Run::new(system, stream.clone(), silent.execution.steps_taken.saturating_sub(shown));
-    let violation = told.first_violation(occupancy, &|| false);
+    let mut told = Run::new(system, stream, sought, silent.execution.steps_taken.saturating_sub(shown));
+    let violation = told.first_violation(&|| false);
     Some(violation.map_or_else(Counterexample::unrepeatable, |it| told.execution.counterexample(it)))
 }
 
@@ -40,6 +46,7 @@ struct Watched {
 
 struct Run<'a> {
     instance: &'a Instance,
+    sought: Claims,
     execution: Execution<'a>,
     delays: Delays,
     /// By time, and then by a serial number, so that steps due together keep their order.
@@ -54,10 +61,11 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(system: &'a System, stream: Stream, untold: u64) -> Self {
+    fn new(system: &'a System, stream: Stream, sought: Claims, untold: u64) -> Self {
         let instance = &system.instance;
         let mut run = Self {
             instance,
+            sought,
             execution: Execution::new(system, untold),
             delays: Delays::new(stream, system.n(), instance.groups),
             queue: BinaryHeap::new(),
@@ -68,6 +76,11 @@ impl<'a> Run<'a> {
             steps_since_entry: 0,
         };
         (0..system.n()).for_each(|process| run.think(process, 0));
+        let mut live = Vec::from_iter(0..system.n());
+        for _ in 0..instance.mishaps.crashes.min(system.n()) {
+            let (process, due) = (live.swap_remove(run.delays.below(live.len())), run.delays.crash());
+            run.plan(due, Step::Crash(process));
+        }
         run
     }
 
@@ -81,7 +94,7 @@ impl<'a> Run<'a> {
         self.plan(due, Step::Request(process, group));
     }
 
-    fn first_violation(&mut self, occupancy: bool, called_off: &dyn Fn() -> bool) -> Option<Violation> {
+    fn first_violation(&mut self, called_off: &dyn Fn() -> bool) -> Option<Violation> {
         while let Some(Reverse((now, _, step))) = self.queue.pop()
             && !called_off()
         {
@@ -89,9 +102,8 @@ impl<'a> Run<'a> {
             let worth_a_look =
                 entered || self.execution.is_quiet() || self.execution.nodes[step.process()].breach.is_some();
             let violation = worth_a_look.then(|| self.execution.violation()).flatten();
-            let violation = violation
-                .filter(|violation| occupancy || violation.property() != Property::ConcurrentOccupancy);
-            if let Some(violation) = violation.or_else(|| self.starvation(step.process())) {
+            let mut found = [violation, self.starvation(step.process())].into_iter().flatten();
+            if let Some(violation) = found.find(|violation| self.sought.forbid(*violation)) {
                 return Some(violation);
             }
         }
@@ -104,9 +116,13 @@ impl<'a> Run<'a> {
         let is_over = || {
             self.unserved == 0 && self.execution.nodes.iter().all(|it| it.process.phase == Phase::Thinking)
         };
-        if matches!(step, Step::Fire(..)) && is_over() {
-            return false;
-        }
+        let step = match step {
+            Step::Fire(..) if is_over() => return false,
+            Step::Request(..) | Step::Exit(_) if self.execution.nodes[process].has_crashed => return false,
+            Step::Deliver { from, to, .. } => self.on_link(from, to),
+            step => step,
+        };
+        self.execution.now = now * MILLISECOND;
         // The timer may have been cancelled.
         let Some(out) = self.execution.take(step) else { return false };
         for (timer, _) in out.timers.iter().filter(|(_, after)| after.is_some()) {
@@ -120,12 +136,17 @@ impl<'a> Run<'a> {
             {
                 self.watched.push_back(Watched { process, group, entries_before: self.entries });
             }
-            Step::Exit(_) if self.unserved > 0 => self.think(process, now),
+            Step::Exit(_) if self.asks_again(process) => self.think(process, now),
+            Step::Crash(_) => {
+                self.unwatch(process);
+                let made = self.execution.nodes[process].requests_made;
+                self.unserved -= u64::from(self.instance.requests.saturating_sub(made));
+            }
             _ => {}
         }
         for (to, _) in out.sends {
             let due = self.delays.arrival(process, to, now);
-            self.plan(due, Step::Deliver { from: process, to });
+            self.plan(due, Step::Deliver { from: process, to, place: 0 });
         }
         if !out.entries.is_empty() {
             self.enter(process, now);
@@ -133,13 +154,33 @@ impl<'a> Run<'a> {
         !out.entries.is_empty()
     }
 
-    fn enter(&mut self, process: ProcessId, now: Ticks) {
-        self.entries += 1;
-        self.steps_since_entry = 0;
+    /// What a link does when one of its messages is due.
+    fn on_link(&mut self, from: ProcessId, to: ProcessId) -> Step {
+        let place = match self.instance.link(from, to) {
+            Links::Lossy if self.delays.below(LOSS_ODDS) == 0 => return Step::Lose { from, to },
+            Links::Reorder => self.delays.below(self.execution.messages_on(from, to)),
+            Links::Ordered | Links::Lossy => 0,
+        };
+        Step::Deliver { from, to, place }
+    }
+
+    /// Where requests may be overtaken without end, the load has to end by itself.
+    fn asks_again(&self, process: ProcessId) -> bool {
+        let has_more = self.execution.nodes[process].may_ask(self.instance.requests);
+        has_more || self.unserved > 0 && self.sought.no_overtaking
+    }
+
+    fn unwatch(&mut self, process: ProcessId) {
         if let Some(index) = self.watched.iter().position(|watched| watched.process == process) {
             self.watched.remove(index);
             self.unserved -= 1;
         }
+    }
+
+    fn enter(&mut self, process: ProcessId, now: Ticks) {
+        self.entries += 1;
+        self.steps_since_entry = 0;
+        self.unwatch(process);
         let due = now + self.delays.hold();
         self.plan(due, Step::Exit(process));
     }

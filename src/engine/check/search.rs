@@ -33,6 +33,8 @@ pub enum Cap {
     Steps(usize),
     /// Another property was found violated.
     Fault,
+    /// Two groups were inside, which this algorithm allows if timers fire early. That is no fault.
+    Unclaimed,
     /// A known run cannot be played, or no longer ends in a violation.
     Stale,
     /// It was cancelled.
@@ -55,6 +57,7 @@ impl fmt::Display for Cap {
                 "hit the cap of {most} steps in one run; lower --requests, and see that messages cease"
             ),
             Self::Fault => f.write_str("stopped at a fault"),
+            Self::Unclaimed => f.write_str("stopped at a violation of what the algorithm does not claim"),
             Self::Stale => f.write_str("no longer ends in a violation; the algorithm has changed"),
             Self::Interrupted => f.write_str("was interrupted"),
         }
@@ -69,12 +72,12 @@ pub struct Searched {
     pub cap: Option<Cap>,
 }
 
-/// Ends early at a violation of safety or at a deadlock.
-pub fn search(system: &System, most_states: usize, cancel: &Cancel) -> Searched {
+/// Ends early at a violation of safety or at a deadlock. `watch` hears the states so far.
+pub fn search(system: &System, most_states: usize, cancel: &Cancel, watch: &dyn Fn(usize)) -> Searched {
     if system.n() > MOST_PROCESSES {
         return Searched { states: 0, counterexamples: vec![], cap: Some(Cap::Processes(MOST_PROCESSES)) };
     }
-    let checker = explore(Model::new(system.clone()), most_states, cancel);
+    let checker = explore(Model::new(system.clone()), most_states, cancel, watch);
     let states = checker.unique_state_count();
     // Read first: building a path lists the steps of its states again.
     let exhausted = checker.model().expanded.load(Relaxed) == states;
@@ -84,7 +87,7 @@ pub fn search(system: &System, most_states: usize, cancel: &Cancel) -> Searched 
     let violated = |property| counterexamples.iter().any(|found| found.property == property);
     // Nothing beyond a broken rule is explored, so that search is never whole.
     let cap = if violated(Property::Safety) || (violated(Property::NoDeadlock) && !exhausted) {
-        Some(Cap::Fault)
+        Some(if counterexamples.iter().any(|found| found.is_fault) { Cap::Fault } else { Cap::Unclaimed })
     } else if states > most_states {
         Some(Cap::States(most_states))
     } else if paths.contains_key(STOPPED) {
@@ -97,7 +100,12 @@ pub fn search(system: &System, most_states: usize, cancel: &Cancel) -> Searched 
 
 /// On one thread, so that the order is strictly breadth first. Stateright's own cap counts a state
 /// each time that it is met, so the distinct ones are watched from here.
-fn explore(model: Model, most_states: usize, cancel: &Cancel) -> impl Checker<Model> + use<> {
+fn explore(
+    model: Model,
+    most_states: usize,
+    cancel: &Cancel,
+    watch: &dyn Fn(usize),
+) -> impl Checker<Model> + use<> {
     let endings = BTreeSet::from([Property::Safety.name(), Property::NoDeadlock.name(), STOPPED]);
     let checker =
         model.checker().finish_when(HasDiscoveries::AnyOf(endings)).target_max_depth(MOST_STEPS).spawn_bfs();
@@ -105,6 +113,7 @@ fn explore(model: Model, most_states: usize, cancel: &Cancel) -> impl Checker<Mo
         if checker.unique_state_count() > most_states || cancel.is_cancelled() {
             checker.model().stop.store(true, Relaxed);
         }
+        watch(checker.unique_state_count());
         thread::sleep(LOOK_EVERY);
     }
     checker.join()

@@ -76,7 +76,7 @@ fn parse(step: &str) -> Step {
         [who, "asks", "for", group] => {
             Step::Request(process(who), group.parse().expect("a group is a number"))
         }
-        [who, "hears", whom] => Step::Deliver { from: process(whom), to: process(who) },
+        [who, "hears", whom] => Step::Deliver { from: process(whom), to: process(who), place: 0 },
         [who, "leaves"] => Step::Exit(process(who)),
         _ => panic!("{step:?} is no step"),
     }

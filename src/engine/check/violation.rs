@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::system::Node;
+use super::node::Node;
 use crate::protocol::{Group, Phase, ProcessId};
 
 /// What a check looks for.
@@ -36,6 +36,25 @@ impl Property {
     }
 }
 
+/// What an algorithm may give up. All else is a fault in any algorithm.
+#[derive(Clone, Copy)]
+pub struct Claims {
+    pub exclusion: bool,
+    pub occupancy: bool,
+    pub no_overtaking: bool,
+}
+
+impl Claims {
+    pub(super) fn forbid(self, violation: Violation) -> bool {
+        match violation {
+            Violation::Clash(..) => self.exclusion,
+            Violation::ShutOut { .. } => self.occupancy,
+            Violation::Overtaken { .. } => self.no_overtaking,
+            Violation::Breach(_) | Violation::Deadlock(_) | Violation::Livelock { .. } => true,
+        }
+    }
+}
+
 /// A process with the group that it has asked for.
 type Member = (ProcessId, Group);
 
@@ -53,7 +72,7 @@ impl Violation {
     /// What one state shows to be wrong. `quiet` means that no message is on its way.
     pub fn in_state<'a>(nodes: impl Iterator<Item = &'a Node>, quiet: bool) -> Option<Self> {
         let (mut inside, mut waiting): (Option<Member>, Option<Member>) = (None, None);
-        let (mut groups_wait, mut has_timer) = (false, false);
+        let (mut groups_wait, mut has_timer, mut clash) = (false, false, None);
         for node in nodes {
             has_timer |= !node.timers.running().is_empty();
             match node.process.phase {
@@ -62,13 +81,11 @@ impl Violation {
                 Phase::Waiting(group) => groups_wait |= waiting.get_or_insert((node.id, group)).1 != group,
                 Phase::Inside(group) => {
                     let first = *inside.get_or_insert((node.id, group));
-                    if first.1 != group {
-                        return Some(Self::Clash(first, (node.id, group)));
-                    }
+                    clash = clash.or((first.1 != group).then_some(Self::Clash(first, (node.id, group))));
                 }
             }
         }
-        let waiting = waiting.filter(|_| quiet && !has_timer)?;
+        let Some(waiting) = waiting.filter(|_| quiet && !has_timer && clash.is_none()) else { return clash };
         match inside {
             None => Some(Self::Deadlock(waiting)),
             Some((inside, group)) => {

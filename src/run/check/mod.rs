@@ -12,7 +12,9 @@ use super::options::Progress;
 use crate::algorithms::Catalog;
 use crate::base::{Cancel, Result};
 use crate::config::{Options, program_name};
-use crate::engine::check::{Cap, Counterexample, Instance, Property, Searched, System, schedule, search};
+use crate::engine::check::{
+    Cap, Counterexample, Instance, Links, Mishaps, Property, Searched, System, schedule, search,
+};
 use crate::engine::{Algorithm, KnownRun};
 pub use outcome::{Checked, Examination, Finding, Method, Scope, Verdict};
 use systems::{Size, Systems};
@@ -97,6 +99,18 @@ impl Check {
         Self { schedules: 0..count, ..self }
     }
 
+    /// Lets the links reorder or lose messages. A fault that this causes is a fault.
+    pub fn links(mut self, links: Links) -> Self {
+        self.systems.mishaps.links = links;
+        self
+    }
+
+    /// Lets up to this many processes crash, at any step. A fault that this causes is a fault.
+    pub fn crashes(mut self, crashes: usize) -> Self {
+        self.systems.mishaps.crashes = crashes;
+        self
+    }
+
     /// Runs nothing but one random schedule, and tells more of its steps.
     pub fn replay(self, number: u32) -> Self {
         Self { schedules: number..number + 1, steps_shown: STEPS_REPLAYED, ..self.no_search() }
@@ -119,7 +133,7 @@ impl Check {
         let searchers = ThreadPoolBuilder::new().num_threads(SEARCHES_AT_ONCE).build();
         let searchers = searchers.expect("two threads can be started");
         let examine = |algorithm: &Algorithm| {
-            let examiner = Examiner { check: self, cancel, algorithm };
+            let examiner = Examiner { check: self, cancel, algorithm, watch };
             let search = |most| searchers.install(|| examiner.searches(most));
             let mut examinations = self.most_states.map(search).unwrap_or_default();
             if let Some(known) = algorithm.known_run.as_ref().filter(|_| self.most_states.is_some()) {
@@ -131,7 +145,8 @@ impl Check {
             examinations
         };
         let examinations = self.algorithms.par_iter().with_max_len(1).flat_map_iter(examine).collect();
-        Checked { seed: self.systems.seed, examinations }
+        let Mishaps { links, crashes } = self.systems.mishaps;
+        Checked { seed: self.systems.seed, links, crashes, examinations }
     }
 }
 
@@ -149,13 +164,18 @@ struct Examiner<'a> {
     check: &'a Check,
     cancel: &'a Cancel,
     algorithm: &'a Algorithm,
+    watch: &'a (dyn Fn(Progress) + Sync),
 }
 
 impl Examiner<'_> {
     fn system(&self, instance: &Instance) -> Result<System, Counterexample> {
         let algorithm = self.algorithm;
-        System::new(|site| algorithm.build(site), algorithm.reach, instance)
+        System::new(|site| algorithm.build(site), algorithm.reach, algorithm.claims, instance)
             .map_err(Counterexample::without_steps)
+    }
+
+    fn tell(&self, activity: std::fmt::Arguments) {
+        (self.watch)(Progress::Activity(&format!("{}: {activity}", self.algorithm.name)));
     }
 
     fn searches(&self, most_states: usize) -> Vec<Examination> {
@@ -188,8 +208,9 @@ impl Examiner<'_> {
     }
 
     fn search(&self, scope: Scope, instance: &Instance, most_states: usize) -> Examination {
+        let tell = |states| self.tell(format_args!("{states} states of {} processes", scope.n));
         let Searched { states, counterexamples, cap } = match self.system(instance) {
-            Ok(system) => search(&system, most_states, self.cancel),
+            Ok(system) => search(&system, most_states, self.cancel, &tell),
             Err(panic) => Searched { states: 0, counterexamples: vec![panic], cap: Some(Cap::Fault) },
         };
         let Scope { topologies, n, groups, requests } = &scope;
@@ -222,13 +243,29 @@ impl Examiner<'_> {
         Examination::new(&self.algorithm.name, Method::KnownRun { scope }, &tested, cap, findings)
     }
 
-    /// Ends at the first fault, which is the same whatever the number of workers.
+    /// A violation that is no fault is shown, and then the schedules are run for faults alone.
     fn schedules(&self) -> Examination {
+        let (mut schedules, mut cap, first) = self.first_finding(false);
+        let mut findings = Vec::from_iter(first);
+        if findings.iter().any(|finding| !finding.claimed) {
+            let fault;
+            (schedules, cap, fault) = self.first_finding(true);
+            findings.extend(fault);
+        }
+        let is_tested =
+            |it: &Property| *it != Property::ConcurrentOccupancy || self.algorithm.claims.occupancy;
+        let tested = Vec::from_iter(Property::ALL.into_iter().filter(is_tested));
+        Examination::new(&self.algorithm.name, Method::Schedules { schedules }, &tested, cap, findings)
+    }
+
+    /// With the number of schedules run. It is the same whatever the number of workers.
+    fn first_finding(&self, only_faults: bool) -> (u32, Option<Cap>, Option<Finding>) {
         let numbers = self.check.schedules.clone();
         let (first_faulty, passed) = (AtomicU32::new(u32::MAX), AtomicU32::new(0));
         let run = |number| {
             let called_off = || self.cancel.is_cancelled() || first_faulty.load(Relaxed) < number;
-            let finding = self.schedule(number, &called_off);
+            self.tell(format_args!("{} of {} schedules", passed.load(Relaxed), numbers.len()));
+            let finding = self.schedule(number, only_faults, &called_off);
             match finding {
                 Some(_) => first_faulty.fetch_min(number, Relaxed),
                 None if called_off() => return Some((number, None)),
@@ -236,35 +273,24 @@ impl Examiner<'_> {
             };
             finding.map(|finding| (number, Some(finding)))
         };
-        let (schedules, cap, findings) = match numbers.clone().into_par_iter().find_map_first(run) {
-            Some((number, Some(finding))) => (number + 1 - numbers.start, Some(Cap::Fault), vec![finding]),
-            Some((_, None)) => (passed.into_inner(), Some(Cap::Interrupted), Vec::new()),
-            None => (passed.into_inner(), None, Vec::new()),
-        };
-        let tested: Vec<_> = Property::ALL.into_iter().filter(|property| self.claims(*property)).collect();
-        Examination::new(&self.algorithm.name, Method::Schedules { schedules }, &tested, cap, findings)
+        match numbers.clone().into_par_iter().find_map_first(run) {
+            Some((number, Some(finding))) => (number + 1 - numbers.start, Some(Cap::Fault), Some(finding)),
+            Some((_, None)) => (passed.into_inner(), Some(Cap::Interrupted), None),
+            None => (passed.into_inner(), None, None),
+        }
     }
 
-    fn schedule(&self, number: u32, called_off: &dyn Fn() -> bool) -> Option<Finding> {
+    fn schedule(&self, number: u32, only_faults: bool, called_off: &dyn Fn() -> bool) -> Option<Finding> {
         let (scope, instance, stream) = self.check.systems.drawn(number);
-        let (occupancy, shown) = (self.algorithm.concurrent_occupancy, self.check.steps_shown);
-        let run = |system| schedule(&system, stream, occupancy, shown, called_off);
+        let run = |system| schedule(&system, stream, only_faults, self.check.steps_shown, called_off);
         let found = self.system(&instance).map_or_else(Some, run)?;
         let replay =
             format!("{} --replay {number}", self.command(&[("seed", self.check.systems.seed.to_string())]));
         Some(self.finding(&scope, &instance, found, &replay))
     }
 
-    fn claims(&self, property: Property) -> bool {
-        match property {
-            Property::ConcurrentOccupancy => self.algorithm.concurrent_occupancy,
-            Property::NoStarvation => !self.algorithm.may_starve,
-            _ => true,
-        }
-    }
-
     fn finding(&self, scope: &Scope, at: &Instance, counterexample: Counterexample, replay: &str) -> Finding {
-        let claimed = self.claims(counterexample.property);
+        let claimed = counterexample.is_fault;
         let parents = (0..scope.n).map(|process| at.network.tree().parent(process)).collect();
         let known = self.algorithm.known_run.as_ref().filter(|_| !claimed).map(|known| known.explanation);
         Finding { scope: scope.clone(), parents, counterexample, claimed, known, replay: replay.into() }
@@ -275,7 +301,15 @@ impl Examiner<'_> {
         let changes =
             changes.iter().map(|(name, value)| (*name, value)).chain([("algorithm", &self.algorithm.name)]);
         let set = |options: Options, (name, value)| options.with(name, value).expect("these options exist");
-        format!("{} check{}", program_name(), changes.fold(self.check.options.clone(), set).arguments())
+        let (options, mishaps) = (changes.fold(self.check.options.clone(), set), self.check.systems.mishaps);
+        let mut command = format!("{} check{}", program_name(), options.arguments());
+        if mishaps.links != Links::Ordered {
+            command += &format!(" --links {:?}", mishaps.links).to_lowercase();
+        }
+        if mishaps.crashes > 0 {
+            command += &format!(" --crashes {}", mishaps.crashes);
+        }
+        command
     }
 }
 

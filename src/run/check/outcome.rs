@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::engine::check::{Cap, Counterexample, Property};
+use crate::engine::check::{Cap, Counterexample, Links, Property};
 
 /// The outcome of a [`Check`](crate::Check).
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -12,6 +12,10 @@ use crate::engine::check::{Cap, Counterexample, Property};
 pub struct Checked {
     /// The seed of the random schedules.
     pub seed: u64,
+    /// What the links could do.
+    pub links: Links,
+    /// How many processes could crash.
+    pub crashes: usize,
     /// For each algorithm in turn: its searches, its known run, and its random schedules.
     pub examinations: Vec<Examination>,
 }
@@ -26,7 +30,7 @@ impl Checked {
     /// There is no fault, and nothing was left incomplete.
     pub fn passed(&self) -> bool {
         self.faults().next().is_none()
-            && self.examinations.iter().all(|examination| examination.cap.is_none())
+            && self.examinations.iter().all(|it| matches!(it.cap, None | Some(Cap::Unclaimed)))
     }
 }
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::outcome::Scope;
-use crate::base::{Law, Purpose, Result, Seed, Stream};
+use crate::base::{Law, MILLISECOND, Purpose, Result, Seed, Stream};
 use crate::config::{self, Options};
-use crate::engine::check::{Instance, Transcript, pick};
+use crate::engine::check::{Instance, Mishaps, Transcript, pick};
 use crate::model::{Network, Shape};
+use crate::protocol::Resource;
 
 const MOST_PROCESSES: usize = 200;
 const MOST_GROUPS_OR_REQUESTS: usize = 1_000;
@@ -37,6 +38,7 @@ pub struct Systems {
     groups: Option<u32>,
     requests: Option<u32>,
     pub seed: u64,
+    pub mishaps: Mishaps,
     /// What was made of the files.
     pub notes: Vec<String>,
 }
@@ -55,6 +57,7 @@ impl Systems {
             groups: count("groups", options.groups, MOST_GROUPS_OR_REQUESTS)?,
             requests: count("requests", options.requests, MOST_GROUPS_OR_REQUESTS)?,
             seed: options.seed(),
+            mishaps: Mishaps::default(),
             notes: Vec::new(),
         };
         for name in options.topology.iter().flat_map(|list| config::Topology::list(list, "".as_ref())) {
@@ -88,13 +91,13 @@ impl Systems {
     pub fn to_search(&self, size: Size) -> Vec<(Scope, Instance)> {
         let shapes = SEARCHED_SHAPES.map(Topology::Shape);
         let topologies = if self.topologies.is_empty() { &shapes[..] } else { &self.topologies };
-        topologies.iter().map(|topology| system(topology, size, self.seed)).collect()
+        topologies.iter().map(|topology| system(topology, size, self.seed, self.mishaps)).collect()
     }
 
     /// The system of a known run, which has its own size whatever the options say.
     pub fn to_replay(&self, transcript: &Transcript) -> (Scope, Instance) {
         let (n, groups, requests) = transcript.size();
-        system(&Topology::Shape(Shape::Complete), Size { n, groups, requests }, self.seed)
+        system(&Topology::Shape(Shape::Complete), Size { n, groups, requests }, self.seed, Mishaps::default())
     }
 
     /// The system of a random schedule, and the stream for its timing. Early ones are small, so
@@ -110,12 +113,19 @@ impl Systems {
             0 => Topology::Shape(pick(&mut stream, &SEARCHED_SHAPES)),
             count => self.topologies[number as usize % count].clone(),
         };
-        let (scope, instance) = system(&topology, size, stream.random());
+        let (scope, mut instance) = system(&topology, size, stream.random(), self.mishaps);
+        instance.resource.slots = [None, Some(1), None, Some(3)][number as usize % 4];
+        instance.resource.switch_cost = [0, 10, 300][number as usize % 3] * MILLISECOND;
         (scope, instance, stream)
     }
 }
 
-fn system(topology: &Topology, Size { n, groups, requests }: Size, seed: u64) -> (Scope, Instance) {
+fn system(
+    topology: &Topology,
+    Size { n, groups, requests }: Size,
+    seed: u64,
+    mishaps: Mishaps,
+) -> (Scope, Instance) {
     let (name, network) = match topology {
         Topology::Shape(shape) => {
             (shape.to_string(), Arc::new(Network::built_in(*shape, n, Law::constant(1), seed)))
@@ -123,5 +133,5 @@ fn system(topology: &Topology, Size { n, groups, requests }: Size, seed: u64) ->
         Topology::File { path, network } => (path.clone(), network.clone()),
     };
     let scope = Scope { topologies: vec![name], n: network.n(), groups, requests };
-    (scope, Instance { network, groups, requests })
+    (scope, Instance { network, groups, requests, resource: Resource::default(), mishaps })
 }

@@ -1,0 +1,91 @@
+//! `balanced`: an order of admission with no parameter. docs/policies.md states the rule.
+//!
+//! Each wait costs its cube, which holds down both the mean and the tail. A latecomer joins if that
+//! costs the waiting groups less than being left out would cost the latecomer. The next group is
+//! the one with the most cost for the time that its round would take.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::queue::GroupQueue;
+use crate::base::seconds;
+use crate::protocol::{Group, Resource, Site};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Balanced {
+    resource: Resource,
+    /// For each group that waits, when its oldest request came.
+    since: BTreeMap<Group, Duration>,
+    /// The latest round's group, and how many it began with.
+    round: Option<(Group, usize)>,
+    /// The time that slots have been in use, and the exits: together, the mean hold.
+    held: Duration,
+    exits: u64,
+    /// `held` is added up to here. While the resource loads, this lies ahead.
+    counted_to: Duration,
+}
+
+impl Balanced {
+    pub fn new(site: Site) -> Self {
+        let (since, round, held, exits, counted_to) = Default::default();
+        Self { resource: site.resource.clone(), since, round, held, exits, counted_to }
+    }
+
+    pub fn observe(&mut self, inside: usize, is_exit: bool, now: Duration) {
+        self.held += now.saturating_sub(self.counted_to) * inside.min(self.slots()) as u32;
+        self.counted_to = self.counted_to.max(now);
+        self.exits += u64::from(is_exit);
+    }
+
+    pub fn on_waiting(&mut self, group: Group, now: Duration) {
+        self.since.insert(group, now);
+    }
+
+    pub fn lets_join(&self, queue: &GroupQueue, now: Duration) -> bool {
+        let (inside, (own, at_first)) = (queue.admitted, self.round.expect("a round is under way"));
+        let extension = self.time_to_serve(inside + 1) - self.time_to_serve(inside);
+        // A backlog that grows during the round does not count, or it would keep the round open.
+        let mut absence = self.round_time(own, inside.min(at_first.max(self.slots())));
+        let mut cost_per_second = 0.0;
+        for (group, count, age) in self.waiting(queue, now) {
+            absence += self.round_time(group, count);
+            // The sum of 3 w^2, if the others came evenly after the oldest.
+            cost_per_second += (count + 2) as f64 * age.powi(2);
+        }
+        extension * cost_per_second < absence.powi(3)
+    }
+
+    pub fn begin_round(&mut self, queue: &GroupQueue, now: Duration) -> Option<Group> {
+        // Four times the sum of w^3, on the same terms. Of equals, the oldest goes first.
+        let priority = |(group, count, age): (Group, usize, f64)| {
+            (group, (count + 3) as f64 * age.powi(3) / self.round_time(group, count).max(f64::EPSILON))
+        };
+        let higher = |best: (Group, f64), next: (Group, f64)| if next.1 > best.1 { next } else { best };
+        let (group, _) = self.waiting(queue, now).map(priority).reduce(higher)?;
+        self.since.remove(&group);
+        if self.round.replace((group, queue.count(group))).is_none_or(|(last, _)| last != group) {
+            self.counted_to = now + Duration::from_nanos(self.resource.switch_to(group));
+        }
+        Some(group)
+    }
+
+    /// Each group with its number of requests and the age of the oldest, in seconds.
+    fn waiting(&self, queue: &GroupQueue, now: Duration) -> impl Iterator<Item = (Group, usize, f64)> {
+        let age = move |group| now.saturating_sub(self.since[&group]).as_secs_f64();
+        queue.groups().map(move |group| (group, queue.count(group), age(group)))
+    }
+
+    fn slots(&self) -> usize {
+        self.resource.slots.unwrap_or(usize::MAX)
+    }
+
+    /// The longest of k holds lasts about ln(1 + k) mean holds. Those without a slot take turns.
+    fn time_to_serve(&self, count: usize) -> f64 {
+        let (hold, at_once) = (self.held.as_secs_f64() / self.exits.max(1) as f64, count.min(self.slots()));
+        hold * ((at_once as f64).ln_1p() + (count - at_once) as f64 / self.slots() as f64)
+    }
+
+    fn round_time(&self, group: Group, count: usize) -> f64 {
+        seconds(self.resource.switch_to(group)) + self.time_to_serve(count)
+    }
+}
