@@ -33,6 +33,10 @@ impl Law {
         Self { base: time, spread: Spread::None }
     }
 
+    pub fn is_constant(&self) -> bool {
+        self.spread == Spread::None
+    }
+
     pub fn mean(&self) -> f64 {
         self.base as f64
             + match self.spread {

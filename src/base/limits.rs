@@ -10,6 +10,22 @@ pub const TRACE_ROWS: usize = 60_000_000;
 /// Requests in one trial, where their number is known beforehand.
 pub const REQUESTS: u64 = 1_000_000_000;
 
+/// A line of a log or a network, or a row that runs over several.
+pub const LINE_BYTES: u64 = 8_000_000;
+/// Objects, lists or elements within each other.
+pub const NESTING: usize = 127;
+/// A `.gz` file unpacks to at most this many times its size, plus [`UNPACKED_ALLOWANCE`].
+pub const UNPACKED_RATIO: u64 = 200;
+pub const UNPACKED_ALLOWANCE: u64 = 16_000_000;
+/// GML and GraphML are parsed in memory.
+pub const GRAPH_BYTES: u64 = 32_000_000;
+/// Their keys, or their tags and attributes.
+pub const GRAPH_ITEMS: usize = 2_000_000;
+/// The different attributes that links have, or keys that JSON lines have.
+pub const COLUMNS: usize = 1_000;
+/// Every pair of [`ROUTED_PROCESSES`].
+pub const LINKS: usize = 2_000_000;
+
 pub const PLAN_BYTES: u64 = 1_000_000;
 /// The algorithms, or the measures, of one figure.
 pub const PLAN_NAMES: usize = 100;

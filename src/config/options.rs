@@ -11,7 +11,7 @@ use super::value::{
 };
 use crate::base::{Error, Law, Result, choose_from, limits, quoted};
 use crate::engine::threads::Waiting;
-use crate::input::{ColumnMap, Moment};
+use crate::input::{ColumnMap, Filter, LinkMap, Moment};
 use crate::model::Choice;
 
 /// What an option is part of.
@@ -59,7 +59,7 @@ macro_rules! declare {
         }
 
         pub static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| vec![$($(Spec {
-            name: stringify!($name).replace('_', "-").leak(),
+            name: stringify!($name).trim_start_matches("r#").replace('_', "-").leak(),
             heading: $heading,
             help: $help.trim(),
             placeholder: $placeholder,
@@ -86,6 +86,8 @@ declare! {
         Scenario n "N": usize = within(1..=limits::PROCESSES), default "25", axis "processes";
         /// One way, per hop
         Scenario delay "LAW": Law = str::parse, default "exp:100us", axis "mean link delay";
+        /// A network file's own columns, as in 'from=src,to=dst,delay=avg:1ms', 'rtt=3:1ms' or 'delay=matrix:1ms'
+        Source link_columns "MAP": Spelled<LinkMap> = spelled;
     }
     "Workload" {
         /// Groups to choose from
@@ -114,14 +116,18 @@ declare! {
     "Open loop" {
         /// Poisson arrivals over all processes, instead of thinking
         Scenario rate "PER_SECOND": f64 = within(1e-6..=1e9), axis "arrivals per second";
-        /// Recorded arrivals: a table with at, and any of group, hold and process
+        /// Recorded arrivals: a table or JSON lines with at, and any of group, hold and process; - is standard input
         Source trace "FILE": String = name;
         /// A log's own columns, as in 'at=Timestamp:1s,group=Model,hold=Response tokens:20ms'
         Source columns "MAP": Spelled<ColumnMap> = spelled;
+        /// Use the rows that match, as in 'status=200,tokens!=0'; also <, <=, > and >=
+        Source r#where "CONDITIONS": Spelled<Filter> = spelled;
         /// Use the trace from this time or date on
         Source from "TIME": Spelled<Moment> = spelled;
         /// Use the trace before this time or date
         Source to "TIME": Spelled<Moment> = spelled;
+        /// Refuse a trace with another hash; a command that repeats a run on standard input has it
+        Run trace_hash "HASH": String = name;
         /// The trace's arrivals come K times as fast
         Scenario load "K": f64 = within(1e-6..=1e6);
     }

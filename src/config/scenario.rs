@@ -13,7 +13,7 @@ use super::topology::Topology;
 use super::value::{Clients, Engine};
 use crate::base::{Error, MICROSECOND, Nanos, Result, limits, time};
 use crate::engine::threads::Waiting;
-use crate::input::{Log, Stretch};
+use crate::input::{Log, Stretch, is_standard_input};
 use crate::model::{Arrivals, Names, Network, Workload};
 
 /// `--time-scale` may not shrink a mean delay or hold below this.
@@ -54,8 +54,9 @@ impl LastLog {
             Some((_, log)) => log,
             None => {
                 let columns = options.columns.clone().map(|it| it.1).unwrap_or_default();
+                let filter = options.r#where.clone().map(|it| it.1).unwrap_or_default();
                 let [from, to] = [&options.from, &options.to].map(|bound| bound.as_ref().map(|it| it.1));
-                Arc::new(Log::read(&source.0, &columns, Stretch { from, to })?)
+                Arc::new(Log::read(&source.0, &columns, &filter, Stretch { from, to })?)
             }
         };
         Ok(last.insert((source, log)).1.clone())
@@ -65,7 +66,9 @@ impl LastLog {
 impl Scenario {
     /// The options name one topology. Paths start from `folder`.
     pub fn new(options: &Options, folder: &Path, logs: &LastLog) -> Result<Self> {
-        let log = options.trace.as_ref().map(|path| logs.read(options, folder.join(path))).transpose()?;
+        let locate =
+            |name: &str| if is_standard_input(name.as_ref()) { name.into() } else { folder.join(name) };
+        let log = options.trace.as_ref().map(|name| logs.read(options, locate(name))).transpose()?;
         let mut topology = Topology::new(options, folder, log.as_deref())?;
         let (load, in_turn) =
             (options.load.unwrap_or(1.0), options.clients.as_ref().is_some_and(Clients::is_one_each));
@@ -88,12 +91,13 @@ impl Scenario {
                 if workload.trace_has(|it| !it.group_names.is_empty()) { "the trace" } else { "read-write" };
             return Err(options.refusal("groups", &format!("{source} has {groups} groups")));
         }
-        let (mut used, void) = in_effect(options, &workload, edges.uses_default_delay);
+        let (mut used, void) = in_effect(options, &workload, shape.is_none(), edges.uses_default_delay);
         (used.topology, used.n, used.groups) = (Some(label), Some(n), Some(groups));
         let mut replay = used.clone();
         for path in replay.topology.iter_mut().filter(|_| shape.is_none()).chain(&mut replay.trace) {
-            *path = folder.join(&path).display().to_string();
+            *path = locate(path).display().to_string();
         }
+        replay.trace_hash = trace_hash(options, log.as_deref())?;
         let mut hash = Xxh3::new();
         hash.update(edges.content.as_bytes());
         log.iter().for_each(|log| log.hash_into(&mut hash));
@@ -129,8 +133,26 @@ impl Scenario {
     }
 }
 
+/// Checks `--trace-hash`, and gives the one that a command needs to repeat the run: standard input
+/// has no name by which to find the same requests again.
+fn trace_hash(options: &Options, log: Option<&Log>) -> Result<Option<String>> {
+    let given = options.trace_hash.as_ref();
+    if given.is_none() && !options.trace.as_ref().is_some_and(|name| is_standard_input(name.as_ref())) {
+        return Ok(None);
+    }
+    let mut hash = Xxh3::new();
+    log.ok_or_else(|| options.refusal("trace-hash", "there is no --trace"))?.hash_into(&mut hash);
+    let hash = format!("{:016x}", hash.digest());
+    if given.is_some_and(|given| *given != hash) {
+        let cause =
+            "the trace has other requests than that run had; give the same, or leave --trace-hash out";
+        return Err(options.error("trace-hash", cause));
+    }
+    Ok(Some(hash))
+}
+
 /// The options that have an effect, with their defaults, and the given ones that have none.
-fn in_effect(options: &Options, workload: &Workload, uses_delay: bool) -> (Options, Void) {
+fn in_effect(options: &Options, workload: &Workload, has_file: bool, uses_delay: bool) -> (Options, Void) {
     let mut used = options.clone();
     for Spec { part, default, get, set, .. } in SPECS.iter() {
         if *part == Part::Run || get(options).is_none() {
@@ -144,8 +166,9 @@ fn in_effect(options: &Options, workload: &Workload, uses_delay: bool) -> (Optio
     let has_trace = options.trace.is_some();
     used.clients.take_if(|clients| clients.is_one_each() && !has_trace);
     used.clients = used.clients.or(has_trace.then_some(Clients::Auto));
-    let rules: [(bool, &[&str], &str); 9] = [
-        (!has_trace, &["columns", "from", "to", "load"], "there is no --trace"),
+    let rules: [(bool, &[&str], &str); 10] = [
+        (!has_trace, &["columns", "where", "from", "to", "load"], "there is no --trace"),
+        (!has_file, &["link-columns"], "--topology names no file"),
         (has_trace, &["rate", "think"], "the trace says when requests arrive"),
         (has_trace, &["requests", "duration", "warmup"], "the whole trace counts, as cut by --from and --to"),
         (workload.trace_has(|it| it.mean_hold.is_some()), &["hold"], "the trace has its own holds"),

@@ -8,6 +8,9 @@ use crate::base::{Result, choose_from, quoted, shortened};
 use crate::input::{Edges, Log};
 use crate::model::{Network, Shape, Trace};
 
+/// Beside `--n`, a smaller number that does not fit the shape is more likely a mistake than a process id.
+const LEAST_ID: usize = 1_000;
+
 pub struct Topology {
     pub label: String,
     /// None for a file.
@@ -39,23 +42,30 @@ impl Topology {
                 let cause = format!("there is no shape or file {}; choose {choices}", quoted(&name));
                 return Err(options.error("topology", cause));
             }
-            let edges = Edges::read(&folder.join(&name), options.delay())?;
+            let columns = options.link_columns.clone().map(|it| it.1).unwrap_or_default();
+            let edges = Edges::read(&folder.join(&name), &columns, options.delay())?;
             if options.n.is_some_and(|n| n != edges.network.n()) {
                 return Err(options.refusal("n", &format!("{name} has {} processes", edges.network.n())));
             }
             return Ok(Self { label: name, shape: None, edges });
         };
         let shape = shape.map_err(|cause| options.error("topology", cause))?;
-        // Numbers in a trace are places in the shape. Other names fill it from the root on.
+        // Numbers in a trace are places in the shape. Process ids and other names fill it from the root on.
         let mut names = log.map(|log| log.processes.clone()).unwrap_or_default();
-        if names.iter().all(|name| name.parse::<usize>().is_ok()) {
-            names.clear();
+        let numbers: Option<Vec<usize>> = names.iter().map(|name| name.parse().ok()).collect();
+        let least_id = options.n.map_or(options.n(), |n| n.max(LEAST_ID));
+        let mut notes = Vec::new();
+        match numbers.map(|numbers| numbers.into_iter().find(|number| *number >= least_id)) {
+            Some(Some(id)) => {
+                notes.push(format!("{id} is no place in {shape}, so the trace's processes go by name"))
+            }
+            Some(None) => names.clear(),
+            None => {}
         }
         let n = if names.is_empty() || options.n.is_some() { options.n() } else { names.len() };
         names.truncate(n);
-        let (network, (content, notes)) =
-            (Network::built_in(shape, n, options.delay(), options.seed()), Default::default());
-        let edges = Edges { network, names, uses_default_delay: true, content, notes };
+        let network = Network::built_in(shape, n, options.delay(), options.seed());
+        let edges = Edges { network, names, uses_default_delay: true, content: String::new(), notes };
         Ok(Self { label: shape.to_string(), shape: Some(shape), edges })
     }
 

@@ -4,7 +4,7 @@
 
 use std::sync::OnceLock;
 
-use super::graph::Graph;
+use super::graph::{Direction, Graph};
 use super::routes::{Routes, RoutesFrom};
 use super::shape::Shape;
 use crate::base::Law;
@@ -31,6 +31,7 @@ pub struct Network {
     /// These are worked out when an algorithm first needs them.
     routes: OnceLock<Routes>,
     from_coordinator: OnceLock<RoutesFrom>,
+    to_coordinator: OnceLock<RoutesFrom>,
 }
 
 impl Network {
@@ -64,6 +65,7 @@ impl Network {
             bandwidth: None,
             routes: OnceLock::new(),
             from_coordinator: OnceLock::new(),
+            to_coordinator: OnceLock::new(),
         }
     }
 
@@ -153,9 +155,13 @@ impl Network {
         self.graph.as_ref().map(|graph| self.routes.get_or_init(|| Routes::new(graph)).from(site))
     }
 
-    /// They serve both ways, so an algorithm that needs no others takes no memory for each pair.
-    pub(super) fn routes_from_coordinator(&self) -> Option<&RoutesFrom> {
-        let find = |graph| self.from_coordinator.get_or_init(|| RoutesFrom::new(graph, self.coordinator));
-        self.graph.as_ref().map(find)
+    /// To the coordinator or from it. An algorithm that needs no others takes no memory for each pair.
+    pub(super) fn coordinator_routes(&self, is_inbound: bool) -> Option<&RoutesFrom> {
+        let graph = self.graph.as_ref()?;
+        let (routes, direction) = match is_inbound && !graph.is_symmetric() {
+            true => (&self.to_coordinator, Direction::Inward),
+            false => (&self.from_coordinator, Direction::Outward),
+        };
+        Some(routes.get_or_init(|| RoutesFrom::new(graph, self.coordinator, direction)))
     }
 }

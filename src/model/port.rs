@@ -52,7 +52,7 @@ impl Traffic {
 
     /// Call it once all ports are added.
     pub fn finish(mut self, network: &Network) -> Self {
-        if let Some(routes) = self.inbound.first().and_then(|_| network.routes_from_coordinator()) {
+        if let Some(routes) = self.inbound.first().and_then(|_| network.coordinator_routes(true)) {
             routes.add_forwarding(|site| self.inbound[site], &mut self.load);
         }
         self
@@ -66,7 +66,7 @@ impl<'a> Port<'a> {
         let routes = match reach {
             Reach::Everyone => network.routes_from(site),
             Reach::TreeNeighbours => None,
-            Reach::Coordinator => network.routes_from_coordinator(),
+            Reach::Coordinator => network.coordinator_routes(is_inbound),
         };
         let lane = |to: ProcessId| {
             let there = network.site_of(to);
@@ -117,7 +117,8 @@ impl<'a> Port<'a> {
         match self.routes.filter(|_| hops > 1) {
             None => add(0, (self.site, there)),
             Some(routes) if self.is_inbound => {
-                routes.links(self.site).collect::<SmallVec<[_; 16]>>().into_iter().rev().fold(0, add)
+                let backwards = routes.links(self.site).map(|(end, start)| (start, end));
+                backwards.collect::<SmallVec<[_; 16]>>().into_iter().rev().fold(0, add)
             }
             Some(routes) => routes.links(there).fold(0, add),
         }
@@ -182,6 +183,24 @@ mod tests {
         assert_eq!([1, 3].map(|to| port.due(to, 0, true)), [Some(90), Some(7)]);
         port.add_to(0, &mut traffic);
         assert_eq!((traffic.hops, traffic.load), (4, vec![0, 2, 1, 1]));
+    }
+
+    #[test]
+    fn each_direction_has_its_own_delay_and_route() {
+        // The quick way round the ring is 0, 1, 2, 3.
+        let links = [(0, 1, [1, 100]), (1, 2, [2, 200]), (2, 3, [4, 400]), (3, 0, [8, 800])];
+        let graph = Graph::directed(4, links.map(|(a, b, delays)| (a, b, delays.map(Law::constant))));
+        let mut network = Network::of_graph(graph);
+        network.set_coordinator(0);
+        for reach in [Reach::Everyone, Reach::Coordinator] {
+            let due = |(from, to)| port(&network, from, reach).due(to, 0, true).unwrap();
+            assert_eq!([(0, 1), (1, 0), (0, 2), (2, 0)].map(due), [1, 100, 3, 12]);
+            let (mut port, mut traffic) = (port(&network, 2, reach), Traffic::new(&network));
+            port.due(0, 0, true);
+            port.add_to(2, &mut traffic);
+            assert_eq!(traffic.finish(&network).load, [1, 0, 0, 1]);
+        }
+        assert_eq!(port(&network, 1, Reach::TreeNeighbours).due(0, 0, true), Some(100));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The path of a message between any two processes.
 
-use super::graph::Graph;
+use super::graph::{Direction, Graph};
 use crate::protocol::ProcessId;
 
 #[derive(Debug)]
@@ -18,7 +18,7 @@ pub struct RoutesFrom {
 
 impl Routes {
     pub fn new(graph: &Graph) -> Self {
-        Self((0..graph.n()).map(|source| RoutesFrom::new(graph, source)).collect())
+        Self((0..graph.n()).map(|source| RoutesFrom::new(graph, source, Direction::Outward)).collect())
     }
 
     pub fn from(&self, source: ProcessId) -> &RoutesFrom {
@@ -27,8 +27,9 @@ impl Routes {
 }
 
 impl RoutesFrom {
-    pub fn new(graph: &Graph, source: ProcessId) -> Self {
-        let paths = graph.paths_from(source);
+    /// Inward routes are for messages to `source`, which take them backwards.
+    pub fn new(graph: &Graph, source: ProcessId, direction: Direction) -> Self {
+        let paths = graph.paths(source, direction);
         let previous: Vec<u32> =
             paths.previous.iter().map(|previous| previous.unwrap_or(source) as u32).collect();
         let mut hops = vec![0; graph.n()];

@@ -1,5 +1,7 @@
 //! No text makes a parser panic or hang: it is taken, or refused in one line.
 
+mod formats;
+
 use gme_bench::{Catalog, Comparison, Options};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -12,13 +14,14 @@ const PIECES: &[&str] = &[
     "ms", "s", "µs", "M", "years", "exp:", "uniform:", "lognormal:", "zipf:", "sticky:", "read-write:", "kary:", "ra2:",
     "all", "..", ".", ":", "+", "=", ",", ";", "\t", " ", "\n", "\r\n", "\r", "\"", "#", "(", ")", "\u{feff}", "\u{4}", "é",
     "a", "b", "at", "at_ms", "hold", "hold_s", "group", "process", "from", "to", "delay", "2026-03-01", "T09:00:00", "Z",
-    "rtt", "_min", "#N/A", "1.250", "E+12", "1772442000",
+    "rtt", "_min", "#N/A", "1.250", "E+12", "1772442000", "!=", "<", "end", "matrix",
 ];
 
 #[rustfmt::skip]
 const OPTIONS: &[&str] = &[
     "algorithm", "baseline", "topology", "n", "delay", "groups", "choice", "think", "hold", "switch-cost", "rate", "columns",
     "from", "to", "duration", "warmup", "requests", "trials", "seed", "engine", "waiting", "time-scale",
+    "where", "link-columns",
 ];
 
 fn text(most_pieces: usize) -> impl Strategy<Value = String> {
@@ -35,19 +38,30 @@ fn taken_or_refused(options: &Options) -> Result<(), TestCaseError> {
 }
 
 fn with_file(option: &str, content: &[u8]) -> Options {
+    with_named_file(option, "any", content)
+}
+
+fn with_named_file(option: &str, name: &str, content: &[u8]) -> Options {
     thread_local!(static FOLDER: Folder = Folder::new());
-    let path = FOLDER.with(|folder| folder.path("any"));
+    let path = FOLDER.with(|folder| folder.path(name));
     std::fs::write(&path, content).unwrap();
     options("--engine sim").with(option, path.display()).unwrap()
 }
 
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 3_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded(3_000))]
 
     #[test]
     fn as_an_option(name in prop::sample::select(OPTIONS), value in text(5)) {
-        let needs_trace = ["columns", "from", "to"].contains(&name);
-        let base = if needs_trace { with_file("trace", b"at_s,a\n1,2\n") } else { options("--engine sim") };
+        let base = match name {
+            "columns" | "where" | "from" | "to" => with_file("trace", b"at_s,a\n1,2\n"),
+            "link-columns" => with_file("topology", b"a,b,1\n"),
+            _ => options("--engine sim"),
+        };
         taken_or_refused(&base.with(name, value).unwrap())?;
     }
 

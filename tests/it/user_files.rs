@@ -1,5 +1,11 @@
 //! Files of edges and traces, as people save them and as people get them wrong.
 
+mod advice;
+#[cfg(target_os = "linux")]
+mod limits;
+mod logs;
+mod networks;
+
 use serde_json::Value;
 
 use crate::support::{Folder, json, number, refusal, stdout};
@@ -102,8 +108,8 @@ fn what_is_wrong_in_a_file_is_named_with_its_line() {
     let trace = "--topology sites.csv --trace f";
     for (options, content, message) in [
         (edges, "a,b\nc,d\n", "f, line 2: 'c', 'd' cannot be reached from 'a'"),
-        (edges, "a,b\r\n\r\n# c\r\nb,b\r\n", "f, line 4: 'b' is linked to itself"),
-        (edges, "a,b,1ms\nb,a,2ms\n", "f, line 2: the link between 'b' and 'a' has another delay on line 1"),
+        (edges, "a,b\r\n\r\n# c\r\nc,c\r\n", "f, line 4: 'c' cannot be reached"),
+        (edges, "a,b,1ms\na,b,exp:2ms\n", "f, line 2: the link from 'a' to 'b' has another delay on line 1"),
         (edges, "a,b\nB,a\n", "f, line 2: 'B' may be 'b' of line 1"),
         (trace, "at_s,group\n0,llama\n1,llama.\n", "f, line 3: 'llama.' may be 'llama' of line 2"),
         (edges, "a,b,4\n", "f, line 1: the delay '4' has no unit"),
@@ -209,11 +215,11 @@ fn a_statistic_in_a_heading_is_no_unit() {
         &[
             (
                 pings,
-                "line 1: min in 'latency_min' may be a statistic and not a unit; rename the column to read as delay_ms",
+                "line 1: min in 'latency_min' may be a statistic and not a unit; name the column to read and its unit",
             ),
             ("from,to,Latency (min)\na,b,4\n", "may be a statistic"),
             ("from,to,delay_x,delay_y\na,b,4,5\n", "y in 'delay_y' may be a statistic"),
-            ("from,to,rtt_min,rtt_avg\na,b,4ms,5ms\n", "to read as rtt_ms"),
+            ("from,to,rtt_min,rtt_avg\na,b,4ms,5ms\n", "--link-columns rtt=rtt_avg:1ms"),
         ],
     );
     assert_read(
@@ -239,7 +245,7 @@ fn a_statistic_in_a_heading_is_no_unit() {
     {
         assert_read(TRACE, &[(&holds(headings), wait_ms, "")]);
     }
-    assert_refused(TRACE, &[(&holds("hold_min,x"), "'hold=hold_min:1min' or 'hold=hold_min:1ms'")]);
+    assert_refused(TRACE, &[(&holds("hold_min,x"), "hold=hold_min:1min or --columns hold=hold_min:1ms")]);
     assert_read(&format!("{TRACE} --columns hold=hold_min:1min"), &[(&holds("hold_min,x"), 60e3, "")]);
     assert_read(TRACE, &[("at_min,hold_s\n0,1\n1,1\n", 0.0, "2 requests over 60.0s")]);
 }
@@ -261,7 +267,7 @@ fn round_trips_are_halved() {
     assert_refused(
         "--topology f",
         &[
-            ("from,to,rtt\na,b,8\n", "has no unit; write 8ms, or name the column rtt_ms"),
+            ("from,to,rtt\na,b,8\n", "has no unit; write 8ms, or give its column one"),
             ("from,to,rtt\na,b,exp:8ms\n", "a round trip is one time"),
         ],
     );
@@ -276,14 +282,14 @@ fn no_column_of_numbers_is_passed_over_in_silence() {
                 "from,to,km,weight\na,b,300,\nb,c,300,4\n",
                 "line 3: '4' in column 'weight' may be the link's delay",
             ),
-            ("from;to;latency_avg_ms\na;b;4,5\n", "name the column delay_ms, or rtt_ms"),
-            ("from,to,lag\na,b,exp:4ms\n", "add an empty column named delay"),
+            ("from;to;latency_avg_ms\na;b;4,5\n", "--link-columns delay=latency_avg_ms:1ms"),
+            ("from,to,lag\na,b,exp:4ms\n", "if not, give --link-columns delay="),
             ("from,to,distance_ms\na,b,4\n", "may be the link's delay"),
             ("from,to,\na,b,4\n", "'4' in column 3 may be"),
             ("from to\na b 4ms\n", "'4ms' in column 3 may be"),
             ("a,b,,4ms\n", "'4ms' in column 4 may be"),
             ("a,b,0,5ms\n", "with a decimal point"),
-            ("a b 4.5\n", "add the header from to delay_ms"),
+            ("a b 4.5\n", "--link-columns delay=3:1ms"),
         ],
     );
     assert_read(
@@ -306,7 +312,7 @@ fn dates_need_their_times_of_day() {
     let log = Folder::new().read("requests-date-and-time.csv");
     let at = |columns: &str| format!("{TRACE} --columns at={columns}");
     for log in [log.clone(), log.replace("-02,", "-02 00:00:00,")] {
-        assert_refused(&at("Date"), &[(&log, "have no time of day"), (&log, "as in 'at=Date+Time'")]);
+        assert_refused(&at("Date"), &[(&log, "have no time of day"), (&log, "as in --columns at=Date+Time")]);
         assert_read(&at("Date+Time"), &[(&log, 0.0, "12 requests over 55.0s")]);
     }
     let folder = Folder::new().with(

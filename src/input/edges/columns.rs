@@ -1,10 +1,22 @@
 //! Which column of a file of edges holds what, and what becomes of the columns that are not read.
 
 use std::collections::BTreeSet;
+use std::str::FromStr;
 
-use crate::base::{Law, Nanos, quoted, time};
-use crate::input::table::{Decimals, Heading, TableFile};
+use super::delays::{Delays, is_missing, may_be_delay};
+use crate::base::{Law, quoted};
+use crate::input::cells::Heading;
+use crate::input::mapping::{Fields, Mapped, Mapping};
+use crate::input::rows::{Head, is_same};
+use crate::input::source::FORMATS;
 
+const FIELDS: Fields = Fields {
+    option: "link-columns",
+    times: &["delay", "rtt"],
+    names: &["from", "to"],
+    example: "from=src,to=dst,delay=avg:1ms",
+};
+const MATRIX_ADVICE: &str = "for a square table, give --link-columns delay=matrix:1ms";
 const END_HEADINGS: [[&str; 2]; 7] = [
     ["from", "to"],
     ["source", "target"],
@@ -18,88 +30,179 @@ const DELAY_HEADINGS: [&str; 2] = ["delay", "latency"];
 /// Without the gaps between their words.
 const ROUND_TRIP_HEADINGS: [&str; 7] =
     ["rtt", "ping", "pingtime", "roundtrip", "roundtriptime", "roundtripdelay", "roundtriplatency"];
+const TYPICAL: [&str; 4] = ["avg", "average", "mean", "median"];
 /// A heading with one of these words, and no unit of time, stands over numbers that are no delays.
 #[rustfmt::skip]
-const OTHER_QUANTITIES: [&str; 18] = [
+const OTHER_QUANTITIES: [&str; 22] = [
     "id", "index", "port", "vlan", "year", "bandwidth", "bw", "capacity", "speed", "kbps", "mbps", "gbps", "mtu",
-    "loss", "distance", "km", "miles", "price",
+    "loss", "distance", "km", "miles", "price", "key", "linkspeed", "linkspeedraw", "linklabel",
 ];
 
-pub struct Columns {
+/// `--link-columns`.
+#[derive(Clone)]
+pub struct LinkMap(Mapping);
+
+impl Default for LinkMap {
+    fn default() -> Self {
+        Self(FIELDS.unmapped())
+    }
+}
+
+impl FromStr for LinkMap {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let map = Self(FIELDS.parse(text)?);
+        let has = |field| map.0.get(field).is_some();
+        if has("delay") && has("rtt") {
+            return Err("delay and rtt are both mapped; keep one".into());
+        }
+        if has("from") != has("to") || (has("from") && map.is_matrix()) {
+            return Err("map both from and to, or neither; a matrix needs neither".into());
+        }
+        Ok(map)
+    }
+}
+
+impl LinkMap {
+    fn delay(&self) -> Option<&Mapped> {
+        self.0.get("delay").or(self.0.get("rtt"))
+    }
+
+    pub(super) fn delay_number(&self) -> Option<usize> {
+        self.0.number("delay").or(self.0.number("rtt"))
+    }
+
+    pub(super) fn is_matrix(&self) -> bool {
+        self.delay().is_some_and(|mapped| mapped.column.eq_ignore_ascii_case("matrix"))
+    }
+
+    pub(super) fn headings(&self) -> Vec<&str> {
+        self.0.headings().collect()
+    }
+
+    pub(super) fn delays(&self, head: &Head) -> Delays {
+        let (unit, is_round_trip) = (self.delay().and_then(|it| it.unit), self.0.get("rtt").is_some());
+        Delays { unit, is_round_trip, decimals: head.decimals() }
+    }
+
+    pub(super) fn advice_for_unit(&self, field: &str, column: &str) -> String {
+        self.0.advice(&[(field, &format!("{column}:1ms"))])
+    }
+
+    pub(super) fn is_header(&self, cells: &[&str]) -> bool {
+        let is_named = |name: &str| cells.iter().any(|cell| is_same(cell, name));
+        // In `ping,pong,2ms` a name only looks like a heading.
+        let is_link = cells.get(2).is_some_and(|cell| may_be_delay(cell));
+        let delay = known_delay(cells).filter(|_| !is_link).map(|(column, _)| column);
+        self.0.headings().any(is_named)
+            || known_ends(cells).is_some()
+            || (delay.is_some() && only_others(cells, delay).is_some())
+    }
+
+    /// Whether the row has a delay where a link would have it. None if it has nothing there.
+    pub(super) fn is_link(&self, cells: &[&str]) -> Option<bool> {
+        if cells.iter().take(2).any(|name| name.contains('{')) {
+            return Some(false);
+        }
+        let cell = cells.get(self.delay_number().unwrap_or(2)).filter(|cell| !is_missing(cell))?;
+        Some(may_be_delay(cell) || cell.starts_with('{'))
+    }
+}
+
+fn known_ends(row: &[impl AsRef<str>]) -> Option<[usize; 2]> {
+    let find = |name: &str| row.iter().position(|cell| Heading::new(cell.as_ref()).name == name);
+    END_HEADINGS.iter().find_map(|[a, b]| Some([find(a)?, find(b)?]))
+}
+
+/// The likeliest column of delays, and whether they are round trips.
+fn known_delay(row: &[impl AsRef<str>]) -> Option<(usize, bool)> {
+    let rank = |heading: Heading| {
+        let name = String::from_iter(heading.words());
+        let rank = DELAY_HEADINGS.iter().chain(&ROUND_TRIP_HEADINGS).position(|known| *known == name)?;
+        Some((heading.short_unit.is_some(), rank))
+    };
+    let ranked = row.iter().zip(0..).filter_map(|(cell, it)| Some((rank(Heading::new(cell.as_ref()))?, it)));
+    ranked.min().map(|((_, rank), column)| (column, rank >= DELAY_HEADINGS.len()))
+}
+
+/// Beside a column of delays, two others can only be the ends.
+fn only_others(row: &[impl AsRef<str>], delay: Option<usize>) -> Option<[usize; 2]> {
+    let is_other = |column: &usize| Some(*column) != delay && !row[*column].as_ref().is_empty();
+    Vec::from_iter((0..row.len()).filter(is_other).take(3)).try_into().ok()
+}
+
+pub struct Columns<'a> {
+    head: &'a Head,
+    map: &'a LinkMap,
     pub ends: [usize; 2],
     delay: Option<usize>,
-    unit: Option<Nanos>,
-    is_round_trip: bool,
+    pub delays: Delays,
+    /// Whether it is settled where delays come from, so that no other column is suspected of them.
+    is_settled: bool,
     /// The other columns in which a digit has been seen.
     unread: BTreeSet<usize>,
 }
 
-impl Columns {
-    pub fn is_header(cells: &[&str]) -> bool {
-        Self::named_by(cells).is_some()
-    }
-
-    pub fn of(header: &[String]) -> Result<Self, String> {
-        let Some(columns) = Self::named_by(header) else {
-            let unread = BTreeSet::new();
-            return Ok(Self { ends: [0, 1], delay: Some(2), unit: None, is_round_trip: false, unread });
+impl<'a> Columns<'a> {
+    pub fn of(head: &'a Head, map: &'a LinkMap, has_places: bool) -> Result<Self, String> {
+        let (header, mut delays) = (&head.header, map.delays(head));
+        let mapped_ends = match map.0.get("from").zip(map.0.get("to")) {
+            Some((from, to)) => Some([head.find(&from.column)?, head.find(&to.column)?]),
+            None => None,
         };
-        // A link that takes minutes is far less likely than a table of minimums.
-        if let Some(heading) = columns.delay.map(|column| &header[column])
-            && let Some(suffix) = Heading::new(heading).short_unit
-        {
-            let name = columns.name();
-            let advice =
-                format!("rename the column to read as {name}_ms, {name}_us, {name}_minutes or the like");
+        let delay = match map.delay() {
+            Some(mapped) if mapped.column.is_empty() => None,
+            Some(mapped) => Some(head.find(&mapped.column)?),
+            None if header.is_empty() => mapped_ends.is_none_or(|ends| !ends.contains(&2)).then_some(2),
+            None => {
+                known_delay(header).inspect(|(_, is)| delays.is_round_trip = *is).map(|(column, _)| column)
+            }
+        };
+        let by_place = (header.is_empty() || map.delay_number().is_some()).then_some([0, 1]);
+        let Some(ends) = mapped_ends.or(known_ends(header)).or(only_others(header, delay)).or(by_place)
+        else {
+            let advice = map.0.advice(&[("from", &head.reference(0)), ("to", &head.reference(1))]);
+            return Err(format!("no columns are known to hold a link's ends; name them, as in {advice}"));
+        };
+        if let Some(column) = ends.into_iter().find(|end| ends[0] == ends[1] || Some(*end) == delay) {
             return Err(format!(
-                "{suffix} in {} may be a statistic and not a unit; {advice}",
-                quoted(heading)
+                "column {} is taken twice; map from and to to their own",
+                head.title(column)
             ));
         }
-        Ok(columns)
+        let is_settled = map.delay().is_some() || has_places || (delay.is_some() && !header.is_empty());
+        let mut columns = Self { head, map, ends, delay, delays, is_settled, unread: BTreeSet::new() };
+        columns.take_unit_from_heading().map(|()| columns)
     }
 
-    /// None if the row is no header.
-    fn named_by(cells: &[impl AsRef<str>]) -> Option<Self> {
-        let headings: Vec<Heading> = cells.iter().map(|cell| Heading::new(cell.as_ref())).collect();
-        let find = |name: &str| headings.iter().position(|heading| heading.name == name);
-        let rank = |heading: &Heading| {
-            let name = String::from_iter(heading.words());
-            let rank = DELAY_HEADINGS.iter().chain(&ROUND_TRIP_HEADINGS).position(|known| *known == name)?;
-            Some((heading.short_unit.is_some(), rank))
+    fn take_unit_from_heading(&mut self) -> Result<(), String> {
+        let header = &self.head.header;
+        let Some(column) = self.delay.filter(|it| *it < header.len() && self.delays.unit.is_none()) else {
+            return Ok(());
         };
-        let best =
-            headings.iter().zip(0..).filter_map(|(heading, column)| Some((rank(heading)?, column))).min();
-        let delay = best.map(|(_, column)| column);
-        let named_ends = END_HEADINGS.iter().find_map(|[a, b]| Some([find(a)?, find(b)?]));
-        // Beside a column of delays, two others can only be the ends. But `ping,pong,2ms` is a link.
-        let is_link = cells.get(2).is_some_and(|cell| may_be_delay(cell.as_ref()));
-        let is_other = |column: &usize| Some(*column) != delay && !headings[*column].name.is_empty();
-        let others: Vec<usize> = (0..cells.len()).filter(is_other).collect();
-        Some(Self {
-            ends: named_ends.or(delay.filter(|_| !is_link).and(others.try_into().ok()))?,
-            delay,
-            unit: delay.and_then(|column| headings[column].unit),
-            is_round_trip: best.is_some_and(|((_, rank), _)| rank >= DELAY_HEADINGS.len()),
-            unread: BTreeSet::new(),
-        })
+        let heading = Heading::new(&header[column]);
+        self.delays.unit = heading.unit;
+        // A link that takes minutes is far less likely than a table of minimums.
+        let Some(suffix) = heading.short_unit else { return Ok(()) };
+        let is_typical = |other: &String| {
+            heading.is_varied_by(other) && Heading::new(other).words().any(|word| TYPICAL.contains(&word))
+        };
+        let advice = self.advice_for_unit(header.iter().position(is_typical).unwrap_or(column));
+        let cause = format!("{suffix} in {} may be a statistic and not a unit", quoted(&header[column]));
+        Err(format!("{cause}; name the column to read and its unit, as in {advice}"))
     }
 
-    /// The heading to advise.
-    fn name(&self) -> &'static str {
-        if self.is_round_trip { "rtt" } else { "delay" }
+    fn advice_for_unit(&self, column: usize) -> String {
+        self.map.advice_for_unit(self.delays.field(), &self.head.reference(column))
     }
 
-    /// The law of the link in the table's row, if it has its own.
-    pub fn law(
-        &mut self,
-        table: &TableFile,
-        cells: &[&str],
-        decimals: &mut Decimals,
-    ) -> Result<Option<Law>, String> {
+    /// The law of the row's link, if it has its own.
+    pub fn law(&mut self, cells: &[&str], line: u64) -> Result<Option<Law>, String> {
+        let may_hold_spaces = self.head.is_separated_by_spaces() && self.map.delay().is_none();
         let (delay, width) = match self.delay {
             // The last column may hold spaces, as in `exp:2 ms`.
-            Some(column) if table.is_separated_by_spaces() && column + 1 >= table.header.len() => {
+            Some(column) if may_hold_spaces && column + 1 >= self.head.header.len() => {
                 (cells.get(column..).unwrap_or_default().join(" "), column)
             }
             column => {
@@ -109,64 +212,66 @@ impl Columns {
         for (column, cell) in cells.iter().enumerate().take(width) {
             let is_read = self.ends.contains(&column) || self.delay == Some(column);
             if !is_read && cell.contains(|c: char| c.is_ascii_digit()) {
-                self.check_unread(table, column, cell, &delay)?;
+                self.check_unread(column, cell, &delay)?;
                 self.unread.insert(column);
             }
         }
-        (!delay.is_empty()).then(|| self.parse(&delay, table, decimals)).transpose()
+        let Some(column) = self.delay.filter(|_| !delay.is_empty()) else { return Ok(None) };
+        let (head, map, field) = (self.head, self.map, self.delays.field());
+        let law = self.delays.parse(&delay, line, || map.advice_for_unit(field, &head.reference(column)));
+        law.map(Some).map_err(|cause| {
+            match self.is_settled || may_be_delay(&delay) || *cells != *head.first_row {
+                true => cause,
+                false => format!("{cause}; {}", self.other_readings(cells)),
+            }
+        })
+    }
+
+    /// What a file without a known header may be, if its first row is no link.
+    fn other_readings(&self, row: &[&str]) -> String {
+        let as_header = Head::new(&self.head.path, self.head.first_row.clone());
+        let [from, to, delay] = [0, 1, 2].map(|column| as_header.reference(column));
+        let columns = self.map.0.advice(&[("from", &from), ("to", &to), ("delay", &(delay + ":1ms"))]);
+        let advice = match row.len() {
+            _ if may_be_delay(row[2]) => {
+                format!("to read that column alone, give {}", self.advice_for_unit(2))
+            }
+            3 => format!("if this is a header, name its columns, as in {columns}"),
+            _ => format!("{MATRIX_ADVICE}; under a header of your own, map from=, to= and delay= there"),
+        };
+        format!("{advice}; {FORMATS}")
     }
 
     /// Refuses a cell that may be the link's delay, unless the file says where that is.
-    fn check_unread(&self, table: &TableFile, column: usize, cell: &str, delay: &str) -> Result<(), String> {
-        let advice = if table.header.is_empty() {
-            // A decimal comma splits `0,5ms` in two.
-            if delay.ends_with(char::is_alphabetic) {
-                return Ok(());
-            }
-            "put that in the third cell, with a decimal point, or add a header that names the columns"
-        } else {
-            if self.delay.is_some() || holds_no_delays(&table.header, column) {
-                return Ok(());
-            }
-            "if so, name the column delay_ms, or rtt_ms for round trips, with its own unit for ms; if not, add an empty column named delay"
-        };
-        if may_be_delay(cell) {
-            let (cell, title) = (quoted(cell), title(table, column));
-            return Err(format!("{cell} in column {title} may be the link's delay; {advice}"));
+    fn check_unread(&self, column: usize, cell: &str, delay: &str) -> Result<(), String> {
+        let header = &self.head.header;
+        // Without a header a decimal comma may have split `0,5ms` in two.
+        let has_whole_delay =
+            header.is_empty() && delay.ends_with(char::is_alphabetic) && may_be_delay(delay);
+        if self.is_settled || has_whole_delay || holds_no_delays(header, column) || !may_be_delay(cell) {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    fn parse(&self, cell: &str, table: &TableFile, decimals: &mut Decimals) -> Result<Law, String> {
-        let text = decimals.with_points(cell, table.line())?;
-        let in_cell = |cause: String| format!("the delay {}: {cause}", quoted(cell));
-        let time = match (text.parse::<f64>(), self.unit) {
-            (Ok(count), Some(unit)) => time::times(count, unit)?,
-            (Ok(count), None) if count > 0.0 => {
-                let advice = if table.header.is_empty() {
-                    format!("add the header {}", table.spell(&["from", "to", "delay_ms"]))
-                } else {
-                    format!("name the column {}_ms", self.name())
-                };
-                return Err(format!("the delay {} has no unit; write {text}ms, or {advice}", quoted(cell)));
-            }
-            _ if !self.is_round_trip => return text.parse().map_err(in_cell),
-            // A round trip is two draws, so half of its law is not the law of one way.
-            _ if text.parse::<Law>().is_ok() && text.contains([':', '+']) => {
-                let cause = "a round trip is one time; give the law of one way in a column named delay";
-                return Err(in_cell(cause.into()));
-            }
-            _ => time::parse(&text).map_err(in_cell)?,
-        };
-        Ok(Law::constant(if self.is_round_trip { time.div_ceil(2) } else { time }))
+        let (cell, title) = (quoted(cell), self.head.title(column));
+        let commas = if header.is_empty() { "; write delays with a decimal point" } else { "" };
+        let is_wide = self.head.separator.is_some() && self.head.top_row().len() > 3;
+        let matrix =
+            if is_wide && known_ends(header).is_none() { format!("; {MATRIX_ADVICE}") } else { "".into() };
+        let (if_so, other) = (self.advice_for_unit(column), self.delay.filter(|_| !delay.is_empty()));
+        let if_not = other.map_or_else(|| self.map.0.advice(&[("delay", "")]), |it| self.advice_for_unit(it));
+        let advice =
+            format!("if so, give {if_so} with its own unit, or rtt= for round trips; if not, give {if_not}");
+        Err(format!("{cell} in column {title} may be the link's delay; {advice}{commas}{matrix}"))
     }
 
     /// Once every row is read.
-    pub fn notes(&self, table: &TableFile) -> impl Iterator<Item = String> {
-        let halved = self.delay.filter(|_| self.is_round_trip).map(|column| {
-            format!("the column {} holds round trips, so a link's delay is half of it", title(table, column))
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let halved = self.delay.filter(|_| self.delays.is_round_trip).map(|column| {
+            format!(
+                "the column {} holds round trips, so a link's delay is half of it",
+                self.head.title(column)
+            )
         });
-        let titles = Vec::from_iter(self.unread.iter().map(|column| title(table, *column)));
+        let titles = Vec::from_iter(self.unread.iter().map(|column| self.head.title(*column)));
         let unread = match &titles[..] {
             [] => None,
             [title] => Some(format!("the column {title} is not read")),
@@ -174,17 +279,6 @@ impl Columns {
         };
         halved.into_iter().chain(unread)
     }
-}
-
-/// A column's heading, or else its number.
-fn title(table: &TableFile, column: usize) -> String {
-    let heading = table.header.get(column).filter(|heading| !heading.is_empty());
-    heading.map_or_else(|| (column + 1).to_string(), |heading| quoted(heading))
-}
-
-fn may_be_delay(cell: &str) -> bool {
-    let text = cell.trim_start_matches(['<', '>', '~']).replace(',', ".");
-    text.parse::<f64>().is_ok() || text.parse::<Law>().is_ok()
 }
 
 fn holds_no_delays(header: &[String], column: usize) -> bool {

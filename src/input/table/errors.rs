@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead, Cursor, Read};
 
+use crate::base::limits;
+
 /// `#N/A` in several languages, and what else ends in neither `!` nor `?`.
 const PLAIN_ERRORS: [&str; 8] = ["N/A", "NA", "NV", "N/D", "N/B", "Н/Д", "SAKNAS", "GETTING_DATA"];
 
@@ -33,7 +35,7 @@ impl<R: BufRead> Read for KeepErrors<R> {
             self.line.set_position(0);
             let line = self.line.get_mut();
             line.clear();
-            self.text.read_until(b'\n', line)?;
+            self.text.by_ref().take(limits::LINE_BYTES).read_until(b'\n', line)?;
             if line.starts_with(b"#") && is_error(&String::from_utf8_lossy(line)) {
                 line.insert(0, b' ');
             }

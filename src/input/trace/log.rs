@@ -5,23 +5,21 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::columns::{Column, ColumnMap, Columns};
-use super::moments::{Kind, Moment};
+use super::bad_rows::{Asked, BadRow, BadRows};
+use super::columns::ColumnMap;
+use super::filter::Filter;
+use super::moments::Moment;
+use super::reading::{Reading, Row, Skip};
 use super::stretch::Stretch;
 use crate::base::{Error, Nanos, Result, limits, quoted, time};
-use crate::input::table::{Decimals, Dialect, NameList, TableFile, digits_lost};
+use crate::input::json_lines::JsonLines;
+use crate::input::rows::Rows;
+use crate::input::source::{FORMATS, Format};
+use crate::input::table::{Dialect, TableFile};
 use crate::model::{Recorded, Trace, checkpoints};
 use crate::protocol::ProcessId;
 
 const OUT_OF_MEMORY: &str = "the system refuses the memory for so many rows; split the file";
-
-#[derive(Clone, Copy)]
-struct Row {
-    at: i64,
-    hold: Nanos,
-    group: u32,
-    process: u32,
-}
 
 pub struct Log {
     path: PathBuf,
@@ -36,135 +34,82 @@ pub struct Log {
     pub notes: Vec<String>,
 }
 
-struct Reading {
-    columns: Columns,
-    decimals: Decimals,
-    kind: Option<Kind>,
-    /// Why the first row's time is too coarse to replay, as long as every row's is. Among exact
-    /// times, a bare date or a short number is only a round one.
-    coarse: Option<Error>,
-    groups: NameList,
-    processes: NameList,
+fn open(path: &Path, map: &ColumnMap, filter: &Filter) -> Result<Box<dyn Rows>> {
+    let clock = map.clock_number();
+    let dialect = Dialect {
+        typed: false,
+        is_header: &|cells| map.is_header(cells),
+        is_data: &|cells| {
+            let has_number = cells.iter().any(|cell| cell.parse::<f64>().is_ok());
+            Some(!cells.get(clock?)?.starts_with(char::is_alphabetic) || has_number)
+        },
+        by_number: clock.is_some(),
+    };
+    Ok(match Format::of(path)? {
+        Format::Table => Box::new(TableFile::open(path, dialect)?),
+        Format::JsonLines => {
+            Box::new(JsonLines::open(path, &Vec::from_iter(map.headings().chain(filter.headings())))?)
+        }
+        Format::Gml | Format::GraphMl => {
+            return Err(Error::in_file(path, format!("a graph is no log; {FORMATS}")));
+        }
+    })
 }
 
-impl Reading {
-    fn row(&mut self, table: &TableFile) -> Result<Row, String> {
-        let cell = |column: Column| match table.cell(column.index) {
-            "" => Err(format!(
-                "the cell under {} is empty; fill it in, or remove the row",
-                quoted(&table.header[column.index])
-            )),
-            text if text.contains('\n') => {
-                Err(format!("{} runs over several lines; check its quotes", quoted(text)))
+/// The requests, the bad rows, and the number of rows that `--where` leaves out.
+fn read_rows(file: &mut dyn Rows, reading: &mut Reading) -> Result<(Vec<Row>, BadRows, usize)> {
+    let (mut rows, mut bad, mut unwanted) = (Vec::new(), BadRows::default(), 0);
+    while !bad.is_full() && file.advance()? {
+        let stored = match reading.row(file) {
+            Err(Skip::Fatal(cause)) => return Err(file.error(cause)),
+            Err(Skip::Unwanted) => {
+                unwanted += 1;
+                continue;
             }
-            text => Ok(text),
+            Err(Skip::Bad(cell, at)) => bad.push(cell, BadRow { at, line: file.line() }),
+            Ok(row) => rows.try_reserve(1).map(|()| rows.push(row)),
         };
-        let mut number = |column: Column, field: &str| {
-            let heading = &table.header[column.index];
-            let text = cell(column)?;
-            let dates = if field == "at" { " (a date is written as 2026-03-01 09:00:00)" } else { "" };
-            let moment = Moment::number(&self.decimals.with_points(text, table.line())?, column.unit);
-            moment.map_err(|cause| format!("under {}, {cause}{dates}", quoted(heading)))?.ok_or_else(|| {
-                format!("{text} under {} has no unit; give at and hold one in the header ({field}_ms), in the cell ({text}ms) or with --columns '{field}={heading}:1ms'", quoted(heading))
-            })
-        };
-        let text = cell(self.columns.at)?;
-        let at = match self.columns.time_of_day {
-            Some(time) => Moment::date_and_time(text, cell(time)?)?,
-            None if Moment::is_date(text) => Moment::date(text)?,
-            None => number(self.columns.at, "at")?,
-        };
-        let hold =
-            self.columns.hold.map(|it| time::times(number(it, "hold")?.nanos as f64, 1)).transpose()?;
-        if self.kind.is_none() || self.coarse.is_some() {
-            let cause = self.coarseness(table, text, at);
-            self.coarse = cause.map(|cause| self.coarse.take().unwrap_or_else(|| table.error(cause)));
+        stored.map_err(|_| file.error(OUT_OF_MEMORY.into()))?;
+        if rows.len() + bad.count > limits::TRACE_ROWS {
+            let most = limits::TRACE_ROWS;
+            return Err(file.error(format!("there are more rows than the limit of {most}; split the file")));
         }
-        if *self.kind.get_or_insert(at.kind) != at.kind {
-            return Err("times are written in more than one way; use only numbers, only dates, or only dates with a zone".into());
-        }
-        let number = |column: Option<Column>, names: &mut NameList| {
-            column.map_or(Ok(0), |it| names.number(cell(it)?, table.line()).map(|number| number as u32))
-        };
-        let group = number(self.columns.group, &mut self.groups)?;
-        let process = number(self.columns.process, &mut self.processes)?;
-        Ok(Row { at: at.nanos, hold: hold.unwrap_or(0), group, process })
     }
-
-    /// Refuses what only the whole file shows. The times are in order.
-    fn finish(
-        &mut self,
-        path: &Path,
-        table: &TableFile,
-        times: impl Iterator<Item = Moment> + Clone,
-    ) -> Result<()> {
-        self.decimals.finish(path)?;
-        self.coarse.take().map_or(Ok(()), Err)?;
-        // Some programs write 00:00:00 after a bare date.
-        if times.clone().all(Moment::is_midnight) && times.clone().zip(times.skip(1)).any(|(a, b)| a == b) {
-            return Err(Error::in_file(path, self.no_time_of_day(table)));
-        }
-        Ok(())
-    }
-
-    fn coarseness(&self, table: &TableFile, text: &str, at: Moment) -> Option<String> {
-        if at.is_rounded(text) {
-            return Some(digits_lost(text));
-        }
-        let is_bare_date = at.is_midnight() && self.columns.time_of_day.is_none() && !text.contains(':');
-        is_bare_date.then(|| self.no_time_of_day(table))
-    }
-
-    fn no_time_of_day(&self, table: &TableFile) -> String {
-        let date = &table.header[self.columns.at.index];
-        let is_time = |heading: &&String| *heading != date && heading.to_lowercase().contains("time");
-        let time = table.header.iter().find(is_time).map_or("TIME", String::as_str);
-        let (date, example) = (quoted(date), quoted(&format!("at={date}+{time}")));
-        let advice = format!("join the column that has it in --columns, as in {example}");
-        format!(
-            "the dates under {date} have no time of day, so every request would come at midnight; {advice}"
-        )
-    }
+    Ok((rows, bad, unwanted))
 }
 
 impl Log {
-    pub fn read(path: &Path, map: &ColumnMap, stretch: Stretch) -> Result<Self> {
-        let mut table =
-            TableFile::open(path, Dialect { typed: false, is_header: &|cells| map.is_header(cells) })?;
-        if table.header.is_empty() && !table.advance()? {
+    pub fn read(path: &Path, map: &ColumnMap, filter: &Filter, stretch: Stretch) -> Result<Self> {
+        let mut file = open(path, map, filter)?;
+        let head = &file.head().clone();
+        if head.top_row().is_empty() {
             let cause = "the file is empty; a trace has a header such as at_ms,group,hold_ms";
             return Err(Error::in_file(path, cause));
         }
-        let columns =
-            if table.header.is_empty() { map.locate(&table.cells()) } else { map.locate(&table.header) };
-        let mut reading = Reading {
-            columns: columns.map_err(|cause| table.error(cause))?,
-            decimals: table.decimals(),
-            kind: None,
-            coarse: None,
-            groups: NameList::new("groups", limits::GROUPS),
-            processes: NameList::new("processes", limits::PROCESSES),
-        };
-        let mut rows = Vec::new();
-        while table.advance()? {
-            if rows.len() == limits::TRACE_ROWS {
-                let cause = format!("there are more rows than the limit of {}; split the file", rows.len());
-                return Err(table.error(cause));
-            }
-            rows.try_reserve(1).map_err(|_| table.error(OUT_OF_MEMORY))?;
-            rows.push(reading.row(&table).map_err(|cause| table.error(cause))?);
+        let columns = map.locate(head).map_err(|cause| file.error(cause))?;
+        let mut reading = Reading::new(Asked { head, map, filter, columns }, &mut *file)?;
+        let (mut rows, bad, unwanted) = read_rows(&mut *file, &mut reading)?;
+        if rows.is_empty() || bad.is_full() {
+            bad.check(|_| true, rows.len(), &reading.asked)?;
         }
         let Some(kind) = reading.kind else {
-            return Err(Error::in_file(path, "there are no requests under the header"));
+            let cause = match unwanted {
+                0 => "there are no requests under the header".into(),
+                _ => format!("--where leaves out all {unwanted} rows; a row must meet every condition"),
+            };
+            return Err(Error::in_file(path, cause));
         };
         rows.sort_by_key(|row| row.at);
-        let at = |row: &Row| Moment { kind, nanos: row.at };
-        reading.finish(path, &table, rows.iter().map(at))?;
-        let in_file = rows.len();
-        let mut notes = Vec::from_iter(table.note);
-        let kept = stretch.of(&rows, at, &mut notes).map_err(|cause| Error::in_file(path, cause))?;
-        rows.truncate(kept.end);
-        rows.drain(..kept.start);
+        let at = |row: &Row| Moment::new(kind, row.at);
+        reading.finish(rows.iter().map(at))?;
+        let in_file = rows.len() + bad.count + unwanted;
+        let mut notes = Vec::from_iter(head.note.iter().map(|note| format!("{}: {note}", path.display())));
+        notes.extend((unwanted > 0).then(|| format!("--where leaves out {unwanted} of {in_file} rows")));
+        let kept =
+            stretch.of(&rows, at, reading.offset, &mut notes).map_err(|it| Error::in_file(path, it))?;
+        bad.check(|at| kept.times.contains(&at), rows.len(), &reading.asked)?;
+        rows.truncate(kept.rows.end);
+        rows.drain(..kept.rows.start);
         if rows[rows.len() - 1].at.abs_diff(rows[0].at) > limits::DURATION {
             let cause =
                 "the requests span more than 10 years; check the unit of at, or cut with --from and --to";
@@ -172,7 +117,7 @@ impl Log {
         }
         let mut log = Self {
             path: path.to_owned(),
-            has_holds: reading.columns.hold.is_some(),
+            has_holds: reading.asked.columns.length.is_some(),
             groups: renumber(&reading.groups.names, &mut rows, |row| &mut row.group),
             processes: renumber(&reading.processes.names, &mut rows, |row| &mut row.process),
             process_lines: reading.processes.names.into_iter().zip(reading.processes.lines).collect(),

@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
+use super::dates;
 use crate::base::{Nanos, limits, quoted, time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,27 +20,27 @@ pub struct Moment {
     pub kind: Kind,
     /// For a date, since 1970.
     pub nanos: i64,
+    /// As it was written. `nanos` has it taken away.
+    pub offset: Offset,
 }
 
 impl Moment {
-    pub fn is_date(text: &str) -> bool {
-        matches!(
-            text.as_bytes(),
-            [b'0'..=b'9', _, _, b'0'..=b'9', b'-' | b'/', b'0'..=b'9', _, b'-' | b'/', ..]
-        )
+    pub fn new(kind: Kind, nanos: i64) -> Self {
+        Self { kind, nanos, offset: Offset::UTC }
     }
 
     pub fn date(text: &str) -> Result<Self, String> {
-        let refusal =
-            || format!("{} is not a date and time; write one as 2026-03-01 09:00:00.250", quoted(text));
-        let text = text.replacen('/', "-", 2).replace(" UTC", "Z");
-        let pieces = Pieces::parse(&text).map_err(|_| refusal())?;
-        let offset = pieces.to_numeric_offset();
-        let local = pieces.date().to_datetime(pieces.time().unwrap_or_default());
-        let instant = offset.unwrap_or(Offset::UTC).to_timestamp(local);
-        let nanos =
-            instant.ok().and_then(|instant| instant.as_nanosecond().try_into().ok()).ok_or_else(refusal)?;
-        Ok(Self { kind: if offset.is_some() { Kind::ZonedDate } else { Kind::Date }, nanos })
+        let read = || {
+            let (local, offset) = dates::parse(text)?;
+            let (kind, offset) = offset.map_or((Kind::Date, Offset::UTC), |it| (Kind::ZonedDate, it));
+            Some(Self {
+                kind,
+                nanos: offset.to_timestamp(local).ok()?.as_nanosecond().try_into().ok()?,
+                offset,
+            })
+        };
+        let advice = "write one as 2026-03-01 09:00:00.250, and any zone as +01:00";
+        read().ok_or_else(|| format!("{} is not a date and time; {advice}", quoted(text)))
     }
 
     /// A date and a time of day from two cells.
@@ -69,6 +69,13 @@ impl Moment {
         self.is_dated() && steps.is_ok_and(|steps| self.nanos as f64 / steps > 60e9)
     }
 
+    /// The unit in which the number is a Unix time of this century, if there is one.
+    pub fn unit_of_unix_time(text: &str) -> Option<&'static str> {
+        let count: f64 = text.parse().ok()?;
+        let is_recent = |unit| (0.9e18..4.1e18).contains(&(count * unit as f64));
+        ["s", "ms", "us", "ns"].into_iter().find(|name| time::unit(name).is_some_and(is_recent))
+    }
+
     /// A number with a unit of its own, or else in its column's. None if neither has one.
     pub fn number(text: &str, column_unit: Option<Nanos>) -> Result<Option<Self>, String> {
         let (number, unit_name) = time::split_unit(text);
@@ -82,7 +89,7 @@ impl Moment {
             }
             _ => time::parse(text)? as i64,
         };
-        Ok(Some(Self { kind: Kind::Number, nanos }))
+        Ok(Some(Self::new(Kind::Number, nanos)))
     }
 }
 
@@ -104,7 +111,7 @@ impl FromStr for Moment {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        if Self::is_date(text) {
+        if dates::is_date(text) {
             return Self::date(text);
         }
         Self::number(text, None)?
@@ -127,6 +134,43 @@ mod tests {
         ] {
             assert_eq!(text.parse::<Moment>().unwrap().nanos, 1_700_000_000_123_456_789, "{text}");
         }
+    }
+
+    #[test]
+    fn a_date_that_starts_with_the_year_is_read_in_any_common_spelling() {
+        for (text, plain) in [
+            ("2026/3/2 9:00", "2026-03-02T09:00"),
+            ("2026.03.02 09:00:05,25", "2026-03-02T09:00:05.25"),
+            ("2026. 3. 2. 9:00", "2026-03-02T09:00"),
+            ("2026年3月2日 9:00", "2026-03-02T09:00"),
+            ("2026-Mar-02 09:00:05:250", "2026-03-02T09:00:05.25"),
+            ("2026/03/02 - 09:00:05", "2026-03-02T09:00:05"),
+            ("2026-03-02-09.00.05.250000", "2026-03-02T09:00:05.25"),
+            ("[2026-03-02_09:00:05]", "2026-03-02T09:00:05"),
+            ("20260302T090005Z", "2026-03-02T09:00:05Z"),
+            ("20260302-09:00:05.250", "2026-03-02T09:00:05.25"),
+            ("20260302_090005", "2026-03-02T09:00:05"),
+            ("2026/3/2 12:05 AM", "2026-03-02T00:05"),
+            ("2026/3/2 1:05:00\u{202f}pm GMT", "2026-03-02T13:05Z"),
+            ("2026-03-02 09:00:00 +0100", "2026-03-02T09:00+01:00"),
+            ("2026-03-02 09:00:00.5 -0700 MST m=+0.1", "2026-03-02T09:00:00.5-07:00"),
+            ("2026-03-02 09:00 UTC+1", "2026-03-02T09:00+01:00"),
+        ] {
+            assert_eq!(text.parse::<Moment>(), Ok(plain.parse().unwrap()), "{text}");
+        }
+        for text in [
+            "2026-03-02 09:00 CST",
+            "2026/13/2 9:00",
+            "2026/3/2 13:00 PM",
+            "2026/3/2 9:00:05:25",
+            "2026/3/2 9:00.5",
+        ] {
+            assert!(text.parse::<Moment>().is_err(), "{text}");
+        }
+        assert_eq!(
+            ["1234.5s", "1234.5e-3s"].map(|it| it.parse::<Moment>().unwrap().nanos),
+            [1_234_500_000_000, 1_234_500_000]
+        );
     }
 
     #[test]

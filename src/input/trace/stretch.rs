@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use jiff::Timestamp;
+use jiff::tz::Offset;
 
 use super::moments::{Kind, Moment};
+use crate::base::SECOND;
 
 /// `--from` and `--to`. A plain time counts on the log's own clock, or from its first date.
 #[derive(Clone, Copy, Default)]
@@ -17,6 +19,13 @@ pub struct Stretch {
 struct Span {
     first: Moment,
     last: Moment,
+    /// The offset from UTC, if all dates have the same.
+    offset: Option<Offset>,
+}
+
+pub(super) struct Kept {
+    pub rows: Range<usize>,
+    pub times: Range<i64>,
 }
 
 impl Stretch {
@@ -25,26 +34,30 @@ impl Stretch {
         self,
         rows: &[Row],
         at: impl Fn(&Row) -> Moment,
+        offset: Option<Offset>,
         notes: &mut Vec<String>,
-    ) -> Result<Range<usize>, String> {
-        let span = Span { first: at(&rows[0]), last: at(&rows[rows.len() - 1]) };
-        let mut index = |option: &str, bound: Option<Moment>, uncut: usize| {
+    ) -> Result<Kept, String> {
+        let span = Span { first: at(&rows[0]), last: at(&rows[rows.len() - 1]), offset };
+        let mut cut = |option: &str, bound: Option<Moment>, uncut: (usize, i64)| {
             let Some(bound) = bound else { return Ok(uncut) };
             let time = span.place(bound).map_err(|cause| format!("{option} {cause}"))?;
             let index = rows.partition_point(|row| at(row).nanos < time);
-            if bound.is_dated() && (bound.kind == Kind::Date) != (span.first.kind == Kind::Date) {
+            if let (Kind::Date, Kind::ZonedDate, Some(offset)) = (bound.kind, span.first.kind, offset) {
+                notes.push(format!("{option} has no zone, and takes the log's, {offset}"));
+            } else if bound.is_dated() && (bound.kind == Kind::Date) != (span.first.kind == Kind::Date) {
                 notes.push(format!("{option} compares a Unix time with a date, which is taken as UTC"));
             }
-            if index == uncut && bound.nanos != 0 {
+            if index == uncut.0 && bound.nanos != 0 {
                 notes.push(format!("{option} cuts nothing; {span}"));
             }
-            Ok::<_, String>(index)
+            Ok::<_, String>((index, time))
         };
-        let kept = index("--from", self.from, 0)?..index("--to", self.to, rows.len())?;
-        if kept.is_empty() {
+        let (from, to) =
+            (cut("--from", self.from, (0, i64::MIN))?, cut("--to", self.to, (rows.len(), i64::MAX))?);
+        if from.0 >= to.0 {
             return Err(format!("no request lies between --from and --to; {span}"));
         }
-        Ok(kept)
+        Ok(Kept { rows: from.0..to.0, times: from.1..to.1 })
     }
 }
 
@@ -56,8 +69,15 @@ impl Span {
             _ if !self.last.is_dated() => {
                 Err(format!("is a date or a Unix time, and the log has neither; give a plain time: {self}"))
             }
-            (Kind::Date, Kind::ZonedDate) | (Kind::ZonedDate, Kind::Date) => {
-                Err("needs a zone if the log's dates have one, and otherwise must have none".into())
+            (Kind::Date, Kind::ZonedDate) => match self.offset {
+                Some(offset) => Ok(bound.nanos.saturating_sub(i64::from(offset.seconds()) * SECOND as i64)),
+                None => {
+                    Err("needs a zone, as in 2026-03-01T00:00+01:00, since the log's dates have several"
+                        .into())
+                }
+            },
+            (Kind::ZonedDate, Kind::Date) => {
+                Err("has a zone, and the log's dates have none; leave it out".into())
             }
             _ => Ok(bound.nanos),
         }

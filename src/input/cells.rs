@@ -1,4 +1,4 @@
-//! What a table's cells mean: headings with units, and numbers with either decimal mark.
+//! What cells mean: headings with units, and numbers with either decimal mark.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -61,7 +61,7 @@ pub struct Decimals {
 }
 
 impl Decimals {
-    pub(super) fn new(beside_semicolons: bool) -> Self {
+    pub fn new(beside_semicolons: bool) -> Self {
         Self { beside_semicolons, comma_seen: false, point_seen: false, fraction_seen: false, doubtful: None }
     }
 

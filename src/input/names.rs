@@ -31,8 +31,7 @@ impl NameList {
             return Ok(*number);
         }
         let name: String = spelling.nfc().collect();
-        let likeness = String::from_iter(spelling.trim_end_matches('.').nfkc()).to_lowercase();
-        let number = *self.by_likeness.entry(likeness).or_insert(self.names.len());
+        let number = *self.by_likeness.entry(likeness(spelling)).or_insert(self.names.len());
         match self.names.get(number) {
             Some(earlier) if *earlier != name => {
                 let (name, earlier, line) = (quoted(&name), quoted(earlier), self.lines[number]);
@@ -51,4 +50,9 @@ impl NameList {
         self.by_spelling.insert(spelling.into(), number);
         Ok(number)
     }
+}
+
+/// What two names share if one may be a slip for the other.
+pub fn likeness(name: &str) -> String {
+    String::from_iter(name.trim_end_matches('.').nfkc()).to_lowercase()
 }
