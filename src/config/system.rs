@@ -36,7 +36,7 @@ pub fn populate(options: &Options, topology: &mut Topology, workload: &Workload)
             clients[topology.site(name).map_err(|cause| options.error("clients", cause))?] = *count;
         }
     }
-    let names = Names { processes: topology.edges.names.clone(), groups: Vec::new() };
+    let names = Names { processes: topology.edges.names.clone(), ..Names::default() };
     let demand = match &workload.arrivals {
         Arrivals::Trace(trace) if trace.by_stream.len() == sites => {
             trace.by_stream.iter().map(Vec::len).collect()

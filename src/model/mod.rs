@@ -16,5 +16,5 @@ pub use network::Network;
 pub use port::{Port, Traffic};
 pub use requests::{Request, Requests};
 pub use shape::Shape;
-pub use trace::{Recorded, Trace, checkpoints};
+pub use trace::{LogClock, Recorded, Trace, checkpoints};
 pub use workload::{Arrivals, Names, RunLength, Span, Workload};

@@ -1,5 +1,7 @@
 //! Recorded requests, dealt out to the sites.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::Nanos;
 use crate::protocol::Group;
 
@@ -16,6 +18,16 @@ pub struct Trace {
     pub mean_hold: Option<f64>,
     /// Times that have equally many arrivals between them, each with the number before it.
     pub checkpoints: Vec<(Nanos, u64)>,
+    /// Only for a log of dates or Unix times that is replayed at its own speed.
+    pub clock: Option<LogClock>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LogClock {
+    /// What it reads at the first request, since it read 1970-01-01 00:00.
+    pub first_ns: i64,
+    /// `UTC`, an offset such as `+01`, or nothing for dates without a zone.
+    pub zone: String,
 }
 
 impl Trace {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::choice::Choice;
 use super::network::Network;
-use super::trace::Trace;
+use super::trace::{LogClock, Trace};
 use crate::base::{Law, Nanos};
 use crate::protocol::{Group, ProcessId, Resource};
 
@@ -56,6 +56,8 @@ impl Span {
 pub struct Names {
     pub processes: Vec<String>,
     pub groups: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<LogClock>,
 }
 
 impl Names {
@@ -75,7 +77,7 @@ impl Workload {
 
     /// A site's further clients are named as in `paris/2`.
     pub fn names(&self, sites: Vec<String>, network: &Network) -> Names {
-        let (mut names, n) = (Names { processes: sites, groups: Vec::new() }, network.n());
+        let (mut names, n) = (Names { processes: sites, ..Names::default() }, network.n());
         if n > network.sites() {
             let sites = Vec::from_iter((0..network.sites()).map(|site| names.process(site)));
             let mut counts = vec![0; sites.len()];
@@ -93,6 +95,9 @@ impl Workload {
             Arrivals::Trace(trace) if !trace.group_names.is_empty() => trace.group_names.clone(),
             _ => self.choice.group_names((0..n).map(|process| names.process(process))),
         };
+        if let Arrivals::Trace(trace) = &self.arrivals {
+            names.clock = trace.clock.clone();
+        }
         names
     }
 

@@ -16,7 +16,7 @@ use crate::input::json_lines::JsonLines;
 use crate::input::rows::Rows;
 use crate::input::source::{FORMATS, Format};
 use crate::input::table::{Dialect, TableFile};
-use crate::model::{Recorded, Trace, checkpoints};
+use crate::model::{LogClock, Recorded, Trace, checkpoints};
 use crate::protocol::ProcessId;
 
 const OUT_OF_MEMORY: &str = "the system refuses the memory for so many rows; split the file";
@@ -26,6 +26,7 @@ pub struct Log {
     /// In order of time, and not empty.
     rows: Vec<Row>,
     has_holds: bool,
+    clock: Option<LogClock>,
     /// Sorted, so that the order of the rows does not matter. Empty if the file has no such column.
     groups: Vec<String>,
     pub processes: Vec<String>,
@@ -116,6 +117,7 @@ impl Log {
             return Err(Error::in_file(path, cause));
         }
         let mut log = Self {
+            clock: at(&rows[0]).clock(reading.offset),
             path: path.to_owned(),
             has_holds: reading.asked.columns.length.is_some(),
             groups: renumber(&reading.groups.names, &mut rows, |row| &mut row.group),
@@ -185,7 +187,8 @@ impl Log {
         let holds = self.rows.iter().map(|row| row.hold as f64);
         let mean_hold = self.has_holds.then(|| holds.sum::<f64>() / self.rows.len() as f64);
         let checkpoints = checkpoints(self.rows.len(), |index| arrival(&self.rows[index]));
-        Ok(Trace { by_stream, group_names: self.groups.clone(), mean_hold, checkpoints })
+        let clock = self.clock.clone().filter(|_| load == 1.0);
+        Ok(Trace { by_stream, group_names: self.groups.clone(), mean_hold, checkpoints, clock })
     }
 }
 

@@ -6,6 +6,7 @@ use jiff::tz::Offset;
 
 use super::dates;
 use crate::base::{Nanos, limits, quoted, time};
+use crate::model::LogClock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -56,6 +57,16 @@ impl Moment {
     /// A number too large for a length of time is a Unix time, and so stands for a date.
     pub fn is_dated(self) -> bool {
         self.kind != Kind::Number || self.nanos > limits::DURATION as i64
+    }
+
+    /// The clock of a log that starts now, given the offset that all its dates have.
+    pub fn clock(self, offset: Option<Offset>) -> Option<LogClock> {
+        let (offset, zone) = match offset.filter(|offset| *offset != Offset::UTC) {
+            Some(offset) => (i64::from(offset.seconds()), offset.to_string()),
+            None => (0, if self.kind == Kind::Date { "" } else { "UTC" }.into()),
+        };
+        let first_ns = self.nanos.saturating_add(offset * time::SECOND as i64);
+        self.is_dated().then_some(LogClock { first_ns, zone })
     }
 
     pub fn is_midnight(self) -> bool {
@@ -171,6 +182,17 @@ mod tests {
             ["1234.5s", "1234.5e-3s"].map(|it| it.parse::<Moment>().unwrap().nanos),
             [1_234_500_000_000, 1_234_500_000]
         );
+    }
+
+    #[test]
+    fn a_log_has_the_clock_that_its_times_are_written_in() {
+        let clock = |text: &str| {
+            let first: Moment = text.parse().unwrap();
+            first.clock(Some(first.offset)).map(|it| format!("{} {}", it.first_ns / 1_000_000_000, it.zone))
+        };
+        let clocks = ["2023-11-14 22:13:20", "2023-11-14 22:13:20+01:00", "1700000000s", "5s"].map(clock);
+        let expected = [Some("1700000000 "), Some("1700000000 +01"), Some("1700000000 UTC"), None];
+        assert_eq!(clocks.each_ref().map(Option::as_deref), expected);
     }
 
     #[test]
