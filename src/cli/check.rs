@@ -35,6 +35,9 @@ pub struct CheckArgs {
     /// A comma list of shapes, or a file of edges [default: several trees]
     #[arg(long, value_name = "LIST")]
     topology: Option<String>,
+    /// The file's own columns, as in 'from=src,to=dst,delay=avg:1ms'
+    #[arg(long, value_name = "MAP", requires = "topology")]
+    link_columns: Option<String>,
     /// Processes
     #[arg(long)]
     n: Option<String>,
@@ -117,8 +120,9 @@ fn report_each_panic_once() {
 }
 
 fn configure(args: &CheckArgs, catalog: &Catalog) -> Result<Check> {
-    let CheckArgs { algorithm, topology, n, groups, requests, seed, .. } = args;
-    let named = Check::OPTIONS.into_iter().zip([algorithm, topology, n, groups, requests, seed]);
+    let CheckArgs { algorithm, topology, link_columns, n, groups, requests, seed, .. } = args;
+    let named =
+        Check::OPTIONS.into_iter().zip([algorithm, topology, link_columns, n, groups, requests, seed]);
     let mut given = named.filter_map(|(name, value)| Some((name, value.as_ref()?)));
     let options = given.try_fold(Options::new(), |options, (name, value)| options.with(name, value))?;
     let check = Check::new(&options, catalog)?

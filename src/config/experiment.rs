@@ -74,7 +74,11 @@ impl Experiment {
         let points: Vec<Options> =
             Topology::list(&options.topology(), here).into_iter().map(on).collect::<Result<_>>()?;
         experiment.add(&points, here, catalog, &mut uses, |_| None)?;
-        (experiment.command, experiment.logs) = (program_name() + &options.arguments(), LastLog::default());
+        let mut given = options.clone();
+        if options.trace.is_some() {
+            given.trace_hash = experiment.scenario(0)?.replay.trace_hash.clone();
+        }
+        (experiment.command, experiment.logs) = (program_name() + &given.arguments(), LastLog::default());
         uses.into_values().flatten().next().map_or(Ok(experiment), Err)
     }
 

@@ -58,11 +58,12 @@ pub struct Check {
 }
 
 impl Check {
-    pub(crate) const OPTIONS: [&str; 6] = ["algorithm", "topology", "n", "groups", "requests", "seed"];
+    pub(crate) const OPTIONS: [&str; 7] =
+        ["algorithm", "topology", "link-columns", "n", "groups", "requests", "seed"];
     pub(crate) const DEFAULT_MOST_STATES: usize = 5_000_000;
     pub(crate) const DEFAULT_SCHEDULES: u32 = 1_000;
 
-    /// Takes the options `algorithm`, `topology`, `n`, `groups`, `requests` and `seed`.
+    /// Takes the options `algorithm`, `topology`, `link-columns`, `n`, `groups`, `requests` and `seed`.
     pub fn new(options: &Options, catalog: &Catalog) -> Result<Self> {
         if let Some((name, _)) =
             options.checked()?.values().iter().find(|(name, _)| !Self::OPTIONS.contains(name))

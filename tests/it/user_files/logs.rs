@@ -198,6 +198,9 @@ fn standard_input_serves_every_scenario_and_no_other_data_passes_for_it() {
     assert_eq!(entries(json(sweep().write_stdin(log))["results"].take()), [2, 3].repeat(5));
     let resumed = refusal(sweep().write_stdin(other));
     assert!(resumed.contains("a different version of an input file"), "{resumed}");
-    let checked = refusal(folder.gme_bench("--trace - --trace-hash 0123").write_stdin(log));
+    let first = json(folder.gme_bench("--engine sim --algorithm ra1 --trace -").write_stdin(log));
+    let again = first["command"].as_str().unwrap().strip_prefix("gme-bench").unwrap();
+    assert_eq!(json(folder.gme_bench(again).write_stdin(log))["results"], first["results"]);
+    let checked = refusal(folder.gme_bench(again).write_stdin(other));
     assert!(checked.contains("other requests than that run had"), "{checked}");
 }

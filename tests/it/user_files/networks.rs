@@ -215,6 +215,8 @@ fn the_options_of_files_work_in_a_plan_and_in_the_library() {
         "--algorithm ra1 --topology {network:?} --trace {log:?} --link-columns delay=3:1ms --where group=a"
     );
     assert_eq!(simulate(&line)[0].scenario.get("where").as_deref(), Some("group=a"));
+    let check = "check --algorithm raymond --no-search --schedules 2 --topology 05-weighted.edgelist";
+    folder.gme_bench(&format!("{check} --link-columns delay=3:1ms")).assert().success();
     refused(&folder, "--link-columns delay=3:1ms", "--topology names no file");
     refused(&folder, "--where a=1", "there is no --trace");
 }
