@@ -6,6 +6,10 @@ use crate::measure::{Counter, Passage, Recorder, Room, Tally, Waits, Window};
 use crate::model::{Arrivals, Network, Requests, RunLength, Workload};
 use crate::protocol::Reach;
 
+/// The passages that are kept for drawing. A generated load is alike all along, and a trace is not.
+const TIMELINE: usize = 200;
+const TRACE_TIMELINE: usize = 5_000;
+
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
     pub network: &'a Network,
@@ -66,8 +70,8 @@ impl Trial<'_> {
                 (start, part)
             }));
         }
-        if self.seed.trial == 0 {
-            room.keep_timeline();
+        if self.seed.trial == 0 && !is_pilot {
+            room.keep_timeline(if workload.trace_has(|_| true) { TRACE_TIMELINE } else { TIMELINE });
         }
         if self.keep == Keep::MeasuresAndPassages {
             room.keep_passages();

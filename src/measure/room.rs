@@ -1,14 +1,15 @@
 //! The observer of every request, entry and exit. It knows nothing of the algorithm, checks that
 //! two groups are never inside together, and works out the measures as a stream.
 
+mod holders;
+
+use self::holders::Holders;
 use super::backlog::Backlog;
 use super::counter::{Counter, Wait};
 use super::tally::{Passage, Tally, Waits};
 use super::window::Window;
 use crate::base::{NEVER, Nanos, rounded};
 use crate::protocol::{Group, ProcessId, Role};
-
-const TIMELINE_PASSAGES: usize = 200;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Phase {
@@ -64,6 +65,10 @@ pub struct Room {
     waits_by_group: Vec<Waits>,
     /// Passages that enter in the window before this time go into the timeline.
     timeline_end: Nanos,
+    timeline_passages: usize,
+    /// Since when someone has been inside.
+    occupied_since: Nanos,
+    holders: Option<Holders>,
     passages: Option<Vec<Passage>>,
 }
 
@@ -80,8 +85,10 @@ impl Room {
         }
     }
 
-    pub fn keep_timeline(&mut self) {
-        self.timeline_end = self.window.end;
+    /// Keeps so many of the window's first passages, and which group held the resource all along.
+    pub fn keep_timeline(&mut self, passages: usize) {
+        (self.timeline_end, self.timeline_passages) = (self.window.end, passages);
+        self.holders = Some(Holders::new(self.window));
     }
 
     pub fn keep_passages(&mut self) {
@@ -177,6 +184,9 @@ impl Room {
         }
         self.count_holding(now);
         self.holding_counted_to = self.holding_counted_to.max(ready);
+        if self.inside == 0 {
+            self.occupied_since = now;
+        }
         self.inside += 1;
         self.waiting -= 1;
         self.entries += 1;
@@ -185,7 +195,7 @@ impl Room {
         self.occupants[process].passage.enter_ns = now;
         self.occupants[process].passage.start_ns = start;
         self.count(now, |counter| counter.tally.entries += 1);
-        if self.whole.tally.entries == TIMELINE_PASSAGES as u64 {
+        if self.whole.tally.entries == self.timeline_passages as u64 {
             self.timeline_end = self.timeline_end.min(now + 1);
         }
         if request_ns < self.window.end {
@@ -261,8 +271,11 @@ impl Room {
         let passage = Passage { exit_ns: now, ..self.occupants[process].passage };
         self.count(passage.request_ns, |counter| counter.response.record(now - passage.request_ns));
         let in_timeline = (self.window.start..self.timeline_end).contains(&passage.enter_ns);
-        if in_timeline && self.whole.tally.timeline.len() < TIMELINE_PASSAGES {
+        if in_timeline && self.whole.tally.timeline.len() < self.timeline_passages {
             self.whole.tally.timeline.push(passage);
+        }
+        if let (Some(holders), 0) = (&mut self.holders, self.inside) {
+            holders.add(passage.group, self.occupied_since, now);
         }
         if let Some(passages) = &mut self.passages {
             passages.push(passage);
@@ -299,6 +312,7 @@ impl Room {
             waits_by_process: self.occupants.iter().map(|occupant| occupant.waits).collect(),
             waits_by_group: (0..).zip(self.waits_by_group).filter(|(_, waits)| waits.0 > 0).collect(),
             parts: parts.map(|((start, part), next)| part.finish(spans(start, next))).collect(),
+            holders: self.holders.map(|holders| holders.finish(self.last_exit)).unwrap_or_default(),
             overload: self.backlog.overload(self.occupants.len(), self.entries, self.rounds),
             ..self.whole.finish(spans(self.window.start, NEVER))
         };

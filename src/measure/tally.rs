@@ -49,6 +49,9 @@ pub struct Tally {
     pub load: Vec<u64>,
     /// The window's first passages, in order of entry. Only trial 0 keeps them.
     pub timeline: Vec<Passage>,
+    /// The whole window, but for times in which nobody was inside. Only trial 0 keeps them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub holders: Vec<Period>,
     /// A trace once more, in parts with equally many requests. They show how the log varies.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Tally>,
@@ -58,6 +61,9 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Among the holders, it stands for all groups from this one on.
+    pub const FURTHER_GROUPS: Group = 100;
+
     pub fn waits_as(&self, role: &str) -> Ratio {
         self.waits_by_role.get(role).copied().unwrap_or_default().ratio()
     }
@@ -99,6 +105,14 @@ impl Waits {
     pub fn ratio(self) -> Ratio {
         Ratio(self.1, self.0 as f64)
     }
+}
+
+/// A stretch of a trial, and how much of it each group was inside.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Period {
+    pub from_ns: Nanos,
+    pub to_ns: Nanos,
+    pub held_ns: BTreeMap<Group, Nanos>,
 }
 
 /// One request, from its making to its exit. In an open loop it is made at its planned arrival.
