@@ -10,7 +10,7 @@ use super::row::Row;
 use super::table::{Analysis, Table};
 use crate::base::three_digits;
 use crate::config::{CONTENTION, Figure, Place, Plotted, Spec};
-use crate::measure::Estimate;
+use crate::measure::{Estimate, Quantity};
 
 /// Of one measure along one axis. A grid of many axes would otherwise make thousands.
 const MOST_CHARTS: usize = 24;
@@ -32,6 +32,9 @@ pub struct Chart<'a> {
     pub title: String,
     /// Unique among the charts, but not yet safe as a file name.
     pub name: String,
+    /// Likewise, in a few words, and not always unique.
+    pub short_name: String,
+    pub quantity: Quantity,
     pub x_label: String,
     pub x_axis: AxisKind,
     pub y_label: String,
@@ -57,6 +60,8 @@ pub struct Point<'a> {
     pub y: Estimate,
     pub table: &'a Table<'a>,
     pub row: &'a Row<'a>,
+    /// The row that a ratio is over.
+    pub baseline: Option<&'a Row<'a>>,
 }
 
 /// Empty unless these are the results of a sweep.
@@ -106,6 +111,9 @@ impl Along<'_> {
         }
         let chart = |(panel, curves): (&Settings, _)| {
             let mut chart = self.chart(plotted, panel, curves);
+            let differing =
+                panel.iter().filter(|setting| panels.keys().any(|other| !other.contains(setting)));
+            chart.short_name.extend(differing.map(|(_, value)| format!(" {value}")));
             if panels.len() > MOST_CHARTS {
                 chart.title += &format!(" ({MOST_CHARTS} of {} settings are drawn)", panels.len());
             }
@@ -124,7 +132,14 @@ impl Along<'_> {
                 let x = scale.as_ref().and(self.place(it)).map(|place| place.at);
                 let percent = x.filter(|_| self.x == CONTENTION).map(|x| format!("{x}%"));
                 let x_text = percent.unwrap_or(it.setting(self.axis).into());
-                Point { x_text, x, y: it.estimate(plotted), table: it.table, row: it.row }
+                Point {
+                    x_text,
+                    x,
+                    y: it.estimate(plotted),
+                    table: it.table,
+                    row: it.row,
+                    baseline: it.baseline(plotted),
+                }
             };
             let mut points: Vec<Point> = of_curve.iter().map(point).collect();
             points.sort_by(|a, b| a.x.unwrap_or(0.0).total_cmp(&b.x.unwrap_or(0.0)));
@@ -146,7 +161,11 @@ impl Along<'_> {
             Some(Place { family: Some(family), .. }) => format!("K in {family}:K"),
             _ => scale.as_ref().and_then(|_| Spec::named(self.axis)?.axis).unwrap_or(self.axis).into(),
         };
+        let ratio = if plotted.is_ratio { " ratio" } else { "" };
+        let axis = if self.figure.axes.len() > 1 { along.as_str() } else { "" };
         Chart {
+            short_name: format!("{} {}{ratio}{axis}", last_words(figure), plotted.quantity.short_name()),
+            quantity: plotted.quantity.clone(),
             figure: self.figure.title.clone(),
             name: format!("{figure} {title}{along}").replace('\'', "").to_lowercase(),
             title,
@@ -188,6 +207,21 @@ impl Along<'_> {
             place.is_some_and(|place| *values.entry(key(place)).or_insert(value.clone()) == value)
         };
         points.iter().all(has_own_place).then_some(first)
+    }
+}
+
+/// The end of a title, which is where the figures of one paper differ.
+fn last_words(title: &str) -> &str {
+    let ends = title.match_indices(' ').map(|(space, _)| &title[space + 1..]);
+    let ends = || std::iter::once(title).chain(ends.clone());
+    ends().find(|end| end.len() <= 14).or(ends().last()).unwrap_or(title)
+}
+
+impl Quantity {
+    /// Its column in `results.csv`, without the unit.
+    pub(crate) fn short_name(&self) -> String {
+        let units = ["_ns", "_by_role", "_per_entry", "_per_s"];
+        units.iter().fold(self.key(), |key, unit| key.replace(unit, "")).replace('_', " ")
     }
 }
 

@@ -47,9 +47,14 @@ impl<'a> DataPoint<'a> {
         !plotted.is_ratio || self.cell.baseline.as_ref().is_some_and(|it| *it != self.row.summary.algorithm)
     }
 
+    /// The row that it is plotted over.
+    pub fn baseline(&self, plotted: &Plotted) -> Option<&'a Row<'a>> {
+        self.table.row(self.cell.baseline.as_ref().filter(|_| plotted.is_ratio)?)
+    }
+
     pub fn estimate(&self, plotted: &Plotted) -> Estimate {
-        let baseline = self.cell.baseline.as_ref().and_then(|name| self.table.row(name));
-        let baseline = plotted.is_ratio.then(|| tallies(baseline.map_or(&[], |row| self.trials(row))));
+        let baseline = self.baseline(plotted).map_or(&[][..], |row| self.trials(row));
+        let baseline = plotted.is_ratio.then(|| tallies(baseline));
         plotted.quantity.estimate(&tallies(self.trials(self.row)), baseline.as_ref())
     }
 }

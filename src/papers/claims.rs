@@ -1,7 +1,7 @@
 //! The table of claims.
 
 use super::study::{Case, Cases, Study};
-use super::verdict::Judgement;
+use super::verdict::{Judgement, Outcome, Source};
 use super::{joung, madenur_mittal};
 use crate::analysis::{Analysis, Table};
 use crate::config::Paper;
@@ -20,6 +20,9 @@ pub struct Claim {
     pub ours: String,
     /// Whether it holds.
     pub verdict: String,
+    pub(crate) outcome: Outcome,
+    /// None for a caveat.
+    pub(crate) source: Option<Source>,
 }
 
 /// Empty unless a plan names a paper. A claim that no scenario of the run bears on is left out.
@@ -35,16 +38,19 @@ pub fn claims<'a>(analysis: &'a Analysis) -> Vec<Claim> {
         let cases =
             Cases(analysis.tables.iter().map(case).filter(|case| (study.admits)(case.setup)).collect());
         let paper = heading(&study, &cases, header.partial);
-        let row = |cells: [String; 4]| {
+        let row = |cells: [String; 4], outcome, source| {
             let [claim, papers_figure, ours, verdict] = cells;
-            Claim { paper: paper.clone(), claim, papers_figure, ours, verdict }
+            Claim { paper: paper.clone(), claim, papers_figure, ours, verdict, outcome, source }
         };
         let judged = (study.claims)(&cases).into_iter().filter_map(|(claim, papers_figure, judgement)| {
-            judgement.map(|Judgement { ours, verdict }| row([claim, papers_figure, ours, verdict]))
+            judgement.map(|Judgement { ours, verdict, outcome, source }| {
+                row([claim, papers_figure, ours, verdict], outcome, Some(source))
+            })
         });
         let judged: Vec<Claim> = judged.collect();
-        let caveat =
-            |&[matter, paper, ours]: &[&str; 3]| row([matter, paper, ours, "a caveat"].map(String::from));
+        let caveat = |&[matter, paper, ours]: &[&str; 3]| {
+            row([matter, paper, ours, "a caveat"].map(String::from), Outcome::Caveat, None)
+        };
         claims.extend(study.caveats.iter().filter(|_| !judged.is_empty()).map(caveat));
         claims.extend(judged);
     }

@@ -1,13 +1,13 @@
 //! Madenur and Mittal, "A delay-optimal group mutual exclusion algorithm for a tree network",
 //! sections 4.1 and 4.2.
 
-use super::study::{Case, Cases, Judged, Study, follows, judge, mean_of, quotient};
+use super::study::{Case, Cases, Judged, Study, Value, follows, judge, mean_of, quotient};
 use super::verdict::Reading;
 use super::verdict::Test::{self, Above, Below, CloseTo};
 use crate::base::{Law, Nanos, exact};
 use crate::config::{Options, Setup};
 use crate::measure::Measure::{Messages, SyncDelay, Throughput, Wait};
-use crate::measure::{Estimate, Measure, Quantity};
+use crate::measure::{Measure, Quantity};
 use crate::model::Choice;
 
 pub(super) const STUDY: Study =
@@ -44,14 +44,14 @@ fn admits(setup: &Setup) -> bool {
 
 fn place(Case { setup, .. }: &Case) -> String {
     let [think, hold, delay] = [setup.think, setup.hold, setup.delay].map(|law| exact(mean_of(law) as Nanos));
-    format!("{}, m={}, think {think}, hold {hold}, delay {delay}", setup.topology(), setup.groups())
+    format!("{}, groups={}, think {think}, hold {hold}, delay {delay}", setup.topology(), setup.groups())
 }
 
 fn is_binary(case: &Case) -> bool {
     case.setup.topology() == "binary"
 }
 
-fn gain(case: &Case, measure: Measure) -> Option<Estimate> {
+fn gain(case: &Case, measure: Measure) -> Option<Value> {
     case.ratio(&Quantity::Mean(measure), "optimal", "gamma")
 }
 

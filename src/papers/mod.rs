@@ -7,3 +7,4 @@ mod study;
 mod verdict;
 
 pub use claims::{Claim, claims};
+pub use verdict::Outcome;

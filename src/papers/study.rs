@@ -1,6 +1,6 @@
 //! What a paper's claims are written with.
 
-use super::verdict::{Judgement, Reading, Test};
+use super::verdict::{Judgement, Reading, Source, Test};
 use crate::analysis::Table;
 use crate::base::Law;
 use crate::config::{Options, Setup};
@@ -36,17 +36,37 @@ pub struct Case<'a> {
     pub table: &'a Table<'a>,
 }
 
+/// An estimate, and the measurement that it chiefly rests on.
+pub struct Value {
+    estimate: Estimate,
+    source: Source,
+}
+
+impl Value {
+    pub fn less(self, amount: f64) -> Self {
+        Self {
+            estimate: Estimate { mean: self.estimate.mean.map(|mean| mean - amount), ..self.estimate },
+            ..self
+        }
+    }
+
+    pub fn over(self, unit: f64) -> Self {
+        let [mean, ci95] = [self.estimate.mean, self.estimate.ci95].map(|it| Some(it? / unit));
+        Self { estimate: Estimate { mean, ci95 }, ..self }
+    }
+}
+
 impl Cases<'_> {
     /// A reading from each scenario that is `wanted` and gives one.
     pub fn read(
         &self,
         wanted: impl Fn(&Case) -> bool,
-        value: impl Fn(&Case) -> Option<Estimate>,
+        value: impl Fn(&Case) -> Option<Value>,
         place: fn(&Case) -> String,
     ) -> Vec<Reading> {
         let reading = |case: &Case| {
-            let Estimate { mean, ci95 } = value(case)?;
-            Some(Reading { mean: mean?, ci95, place: place(case) })
+            let Value { estimate: Estimate { mean, ci95 }, source } = value(case)?;
+            Some(Reading { mean: mean?, ci95, place: place(case), source })
         };
         self.0.iter().filter(|case| wanted(case)).filter_map(reading).collect()
     }
@@ -63,23 +83,32 @@ impl Case<'_> {
         Some(tallies(self.table.row(algorithm)?.sound_records))
     }
 
-    /// An algorithm's mean, over a number.
-    pub fn mean_over(&self, measure: Measure, algorithm: &str, unit: f64) -> Option<Estimate> {
-        let Estimate { mean, ci95 } = measure.of(&self.trials(algorithm)?).estimate();
-        Some(Estimate { mean: mean.map(|mean| mean / unit), ci95: ci95.map(|ci95| ci95 / unit) })
+    /// An algorithm's figure, by itself or over that of other trials.
+    pub fn value(&self, quantity: &Quantity, algorithm: &str, below: Option<&Units<Tally>>) -> Option<Value> {
+        let source =
+            Source { task: self.table.task, algorithm: algorithm.into(), quantity: quantity.clone() };
+        Some(Value { estimate: quantity.estimate(&self.trials(algorithm)?, below), source })
     }
 
-    pub fn ratio(&self, quantity: &Quantity, above: &str, below: &str) -> Option<Estimate> {
-        Some(quantity.estimate(&self.trials(above)?, Some(&self.trials(below)?)))
+    /// An algorithm's mean, over a number.
+    pub fn mean_over(&self, measure: Measure, algorithm: &str, unit: f64) -> Option<Value> {
+        Some(self.value(&Quantity::Mean(measure), algorithm, None)?.over(unit))
+    }
+
+    pub fn ratio(&self, quantity: &Quantity, above: &str, below: &str) -> Option<Value> {
+        self.value(quantity, above, Some(&self.trials(below)?))
     }
 }
 
 /// The two intervals are added as if the runs were independent.
-pub fn quotient(above: Estimate, below: Estimate) -> Option<Estimate> {
+pub fn quotient(
+    Value { estimate: above, source }: Value,
+    Value { estimate: below, .. }: Value,
+) -> Option<Value> {
     let divisor = below.mean.filter(|mean| *mean > 0.0)?;
     let mean = above.mean? / divisor;
     let ci95 = above.ci95.zip(below.ci95).map(|(above, below)| above.hypot(mean * below) / divisor);
-    Some(Estimate { mean: Some(mean), ci95 })
+    Some(Value { estimate: Estimate { mean: Some(mean), ci95 }, source })
 }
 
 /// The mean of a scenario's law, in nanoseconds.

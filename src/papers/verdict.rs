@@ -1,5 +1,7 @@
 //! The rules by which readings make a verdict. They are the same for every claim.
 
+use crate::measure::Quantity;
+
 /// What "close to", "about" and "similar" are taken to mean. What is "significant" lies beyond it.
 const CLOSE: f64 = 0.10;
 const ONE_TRIAL: &str = "one trial cannot tell";
@@ -9,12 +11,32 @@ pub struct Reading {
     pub mean: f64,
     pub ci95: Option<f64>,
     pub place: String,
+    pub source: Source,
+}
+
+/// The point of a plot that a reading rests on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    pub task: usize,
+    pub algorithm: String,
+    pub quantity: Quantity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Holds,
+    Fails,
+    Open,
+    Caveat,
 }
 
 #[derive(Debug, PartialEq)]
 pub struct Judgement {
     pub ours: String,
     pub verdict: String,
+    pub outcome: Outcome,
+    /// Of the reading that it shows.
+    pub source: Source,
 }
 
 /// What a claim asks of a reading.
@@ -73,7 +95,13 @@ impl Test {
             }
             _ => ("holds".into(), "fails".into()),
         };
-        let verdict = match (count(Some(false)), count(None)) {
+        let (failed, open) = (count(Some(false)), count(None));
+        let outcome = match (failed, open) {
+            (0, 0) => Outcome::Holds,
+            (0, _) => Outcome::Open,
+            _ => Outcome::Fails,
+        };
+        let verdict = match (failed, open) {
             _ if readings.iter().all(|reading| reading.ci95.is_none()) => ONE_TRIAL.into(),
             (0, 0) => holds,
             (0, open) if open == all => "too close to tell".into(),
@@ -82,20 +110,20 @@ impl Test {
             (failed, open) => format!("{fails} at {failed} of {all}; too close to tell at {open}"),
         };
         let ours = if all == 1 { worst.to_string() } else { format!("worst of {all}: {worst}") };
-        Some(Judgement { ours, verdict })
+        Some(Judgement { ours, verdict, outcome, source: worst.source.clone() })
     }
 
     /// For a claim of "as much as". It shows the reading that suits the claim best.
     pub fn somewhere(self, readings: Vec<Reading>) -> Option<Judgement> {
         let best = readings.iter().max_by(|a, b| self.margin(a.mean).total_cmp(&self.margin(b.mean)))?;
-        let verdict = match self.passes(best) {
-            Some(true) => "reached",
-            Some(false) => "not reached",
-            None if best.ci95.is_none() => ONE_TRIAL,
-            None => "too close to tell",
+        let (verdict, outcome) = match self.passes(best) {
+            Some(true) => ("reached", Outcome::Holds),
+            Some(false) => ("not reached", Outcome::Fails),
+            None if best.ci95.is_none() => (ONE_TRIAL, Outcome::Open),
+            None => ("too close to tell", Outcome::Open),
         };
         let ours = format!("best of {}: {best}", readings.len());
-        Some(Judgement { ours, verdict: verdict.into() })
+        Some(Judgement { ours, verdict: verdict.into(), outcome, source: best.source.clone() })
     }
 }
 
@@ -111,7 +139,13 @@ mod tests {
     use super::*;
 
     fn readings(values: &[(f64, f64)]) -> Vec<Reading> {
-        let reading = |&(mean, ci95): &(f64, f64)| Reading { mean, ci95: Some(ci95), place: "here".into() };
+        let source = || Source { task: 0, algorithm: "a".into(), quantity: Quantity::WaitAs("b".into()) };
+        let reading = |&(mean, ci95): &(f64, f64)| Reading {
+            mean,
+            ci95: Some(ci95),
+            place: "here".into(),
+            source: source(),
+        };
         values.iter().map(reading).collect()
     }
 
@@ -130,6 +164,9 @@ mod tests {
         ] {
             assert_eq!(test.everywhere(readings(&values)).unwrap().verdict, verdict);
         }
+        let outcome =
+            |last| Test::Above(1.0).everywhere(readings(&[(2.0, 0.1), (last, 0.1)])).unwrap().outcome;
+        assert_eq!([2.0, 1.0, 0.5].map(outcome), [Outcome::Holds, Outcome::Open, Outcome::Fails]);
         let worst = Test::CloseTo(1.0).everywhere(readings(&[(1.02, 0.01), (0.95, 0.02)])).unwrap();
         assert_eq!(worst.ours, "worst of 2: 0.950 ±0.020 (here)");
         assert_eq!(Test::Above(1.0).everywhere(Vec::new()), None);

@@ -1,68 +1,32 @@
-//! report.html in headless Chromium. These tests need the browser, so they run only when asked:
-//! `cargo test --test it browser -- --ignored`. `CHROMIUM` names it, if it is not `chromium`.
+//! report.html in headless Chromium. These tests need the browser and Poppler, so they run only when
+//! asked: `cargo test --test it browser -- --ignored`. `CHROMIUM` names it, if it is not `chromium`.
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
-use std::time::Duration;
+mod chromium;
+mod controls;
+mod paper;
 
-use serde::Deserialize;
+use self::chromium::Page;
+use crate::report::{Saved, gpu, swept, with_hostile_names};
 
-use crate::report::{Saved, swept, with_hostile_names};
+const PHONE: u32 = 360;
+const DESKTOP: u32 = 1400;
 
-const POLICY: &str = "default-src 'none';";
-const WIDTHS: [u32; 2] = [360, 1400];
-
-#[derive(Debug, Deserialize)]
-struct Finding {
-    width: u32,
-    plots: usize,
-    faults: Vec<String>,
+/// The number of plots on display, and what is wrong.
+fn audit(page: &mut Page) -> (usize, Vec<String>) {
+    serde_json::from_value(page.evaluate(include_str!("audit.js"))).unwrap()
 }
 
-fn chromium(profile: &Path) -> assert_cmd::Command {
-    let mut command = assert_cmd::Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-    command.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]);
-    command.args(["--disable-background-networking", "--disable-component-update"]);
-    command.args(["--host-resolver-rules=MAP * ~NOTFOUND", "--virtual-time-budget=20000", "--dump-dom"]);
-    command.arg(format!("--user-data-dir={}", profile.display())).timeout(Duration::from_secs(600));
-    // Chromium does not start as root otherwise.
-    if Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n") {
-        command.arg("--no-sandbox");
-    }
-    command
-}
-
-/// Shows the page in frames, since a headless window cannot be as narrow as a phone.
-fn audit(page: &str) -> Vec<Finding> {
-    let folder = tempfile::tempdir().unwrap();
-    assert!(page.contains(POLICY));
-    let script = format!("<script nonce=\"audit\">{}</script><title>", include_str!("audit.js"));
-    let page = page
-        .replacen(POLICY, &format!("{POLICY} script-src 'nonce-audit';"), 1)
-        .replacen("<title>", &script, 1);
-    fs::write(folder.path().join("report.html"), page).unwrap();
-    let listener = "addEventListener('message', (event) => document.body.append(`\\nFOUND ${JSON.stringify(event.data)}\\n`))";
-    let frames = WIDTHS.map(|width| format!("<iframe src='report.html' width={width} height=900></iframe>"));
-    let outer = folder.path().join("frames.html");
-    fs::write(&outer, format!("<script>{listener}</script>{}", frames.concat())).unwrap();
-    let output = chromium(&folder.path().join("profile")).arg(outer).output().expect("Chromium is installed");
-    let dom = String::from_utf8_lossy(&output.stdout);
-    let findings = dom.lines().filter_map(|line| line.strip_prefix("FOUND "));
-    let mut findings: Vec<Finding> = findings.map(|json| serde_json::from_str(json).unwrap()).collect();
-    findings.sort_by_key(|finding| finding.width);
-    let widths: Vec<u32> = findings.iter().map(|finding| finding.width).collect();
-    assert_eq!(widths, WIDTHS, "{}", String::from_utf8_lossy(&output.stderr));
-    findings
-}
-
+/// On a phone and on a desktop, and also with only every third algorithm.
 #[track_caller]
 fn assert_sound(saved: &Saved) {
     let plots = saved.plots("svg").len();
     assert!(plots >= 9);
-    for finding in audit(&saved.read("report.html")) {
-        assert_eq!((finding.plots, finding.faults), (plots, Vec::new()), "{} pixels wide", finding.width);
-    }
+    let mut page = Page::open(&saved.read("report.html"), PHONE, true);
+    assert_eq!(audit(&mut page), (plots, Vec::new()), "on a phone");
+    page.resize(DESKTOP);
+    assert_eq!(audit(&mut page), (plots, Vec::new()));
+    page.evaluate("document.querySelectorAll('#chooser label:not(:nth-child(3n + 2)) input').forEach((it) => it.click())");
+    assert_eq!(audit(&mut page).1, [""; 0], "with some algorithms");
 }
 
 #[test]
@@ -112,6 +76,12 @@ fn sweeps_along_numbers_and_categories_and_of_one_point() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn a_trace_with_a_clock() {
+    assert_sound(&gpu(""));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn the_reproduction() {
     assert_sound(&Saved::by("reproduce joung --requests 2 --trials 2"));
 }
@@ -121,11 +91,13 @@ fn the_reproduction() {
 fn the_audit_finds_a_request_an_overlap_and_what_is_cut_off() {
     let page = Saved::by("--engine sim --algorithm ra1 --n 2 --requests 2").read("report.html");
     let texts = "<text x='9' y='20'>over the title</text><text x='410' y='20'>past the edge</text></svg>";
-    let page =
-        page.replacen("</svg>", texts, 1).replacen("</main>", "<img src='missing.png' width=2000></main>", 1);
-    for finding in audit(&page) {
-        for fault in ["request: ", "overlap: over the title", "cut off: past the edge"] {
-            assert!(finding.faults.iter().any(|found| found.starts_with(fault)), "{fault}: {finding:?}");
-        }
+    let strays = "<img src='missing.png' width=2000><a href='#gone'>gone</a><script>1</script></main>";
+    let mut page =
+        Page::open(&page.replacen("</svg>", texts, 1).replacen("</main>", strays, 1), DESKTOP, true);
+    let found = [audit(&mut page).1, std::mem::take(&mut page.faults)].concat().join("\n");
+    for fault in
+        ["missing.png", "inline script", "dead link", "overlap: over the title", "cut off: past the edge"]
+    {
+        assert!(found.contains(fault), "{fault}: {found}");
     }
 }

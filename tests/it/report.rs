@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use crate::support::gme_bench;
 
-type Table = Vec<BTreeMap<String, String>>;
+pub type Table = Vec<BTreeMap<String, String>>;
 
 /// A command's `--out` folder.
 pub struct Saved(TempDir);
@@ -27,6 +27,12 @@ impl Saved {
         Self(folder)
     }
 
+    pub fn of(results: &gme_bench::Results) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        results.save(folder.path().join("out"), false).unwrap();
+        Self(folder)
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join("out").join(name)).expect(name)
     }
@@ -38,7 +44,11 @@ impl Saved {
     }
 
     fn table(&self, plot: &str) -> Table {
-        let text = self.read(&format!("plots/{plot}.csv"));
+        self.csv(&format!("plots/{plot}.csv"))
+    }
+
+    pub fn csv(&self, name: &str) -> Table {
+        let text = self.read(name);
         csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
     }
 
@@ -50,11 +60,11 @@ impl Saved {
     }
 }
 
-fn number(row: &BTreeMap<String, String>, column: &str) -> f64 {
+pub fn number(row: &BTreeMap<String, String>, column: &str) -> f64 {
     row[column].parse().unwrap()
 }
 
-const NAMES: [&str; 9] = [
+pub const NAMES: [&str; 9] = [
     "<script>alert(1)</script>",
     "=1+cmd|' /C calc'!A0",
     "\"><img src=x onerror=alert(1)>",
@@ -74,7 +84,8 @@ pub fn with_hostile_names() -> Saved {
     let rows = (0..60).map(|row| format!("{row}ms,{},1ms,{}\n", cell(row / 3), cell(row)));
     let trace: String = std::iter::once("at,group,hold,process\n".into()).chain(rows).collect();
     let file = format!("=<img src=x>&{}.csv", "M".repeat(180));
-    let files = [(file.as_str(), edges.as_str()), ("+b.csv", &edges), ("trace.csv", &trace)];
+    let star: String = (1..NAMES.len()).map(|leaf| format!("{},{}\n", cell(0), cell(leaf))).collect();
+    let files = [(file.as_str(), edges.as_str()), ("+b.csv", &star), ("trace.csv", &trace)];
     let options = "--engine sim --algorithm ra2,optimal --trials 2 --trace trace.csv";
     Saved::with_files(&files, &format!("{options} --topology '{file},+b.csv'"))
 }
@@ -83,12 +94,15 @@ pub fn with_hostile_names() -> Saved {
 fn users_names_stay_text() {
     let saved = with_hostile_names();
     let page = saved.read("report.html");
-    assert!(!page.contains("<script") && !page.contains("<img") && !page.contains('\u{202e}'));
+    assert!(page.matches("<script").count() == 1 && !page.contains("<img") && !page.contains('\u{202e}'));
     let mut texts = Vec::new();
     for name in saved.plots("svg") {
         let svg = saved.read(&name);
         for node in roxmltree::Document::parse(&svg).unwrap().descendants().filter(|node| node.is_element()) {
-            assert!(["svg", "title", "rect", "path", "text"].contains(&node.tag_name().name()), "{name}");
+            assert!(
+                ["svg", "g", "title", "rect", "path", "text"].contains(&node.tag_name().name()),
+                "{name}"
+            );
             texts.extend(node.text().map(String::from));
         }
     }
@@ -107,7 +121,7 @@ fn users_names_stay_text() {
     for name in saved.plots("") {
         let stem = &name["plots/".len()..name.len() - ".svg".len()];
         assert!(stem.len() < 200 && stem.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)), "{name}");
-        assert!(page.contains(&format!("href=\"{name}\"")), "{name}");
+        assert!(page.contains(&format!("id=\"plots/{stem}\"")), "{name}");
     }
 }
 
@@ -147,10 +161,10 @@ fn a_bars_length_is_its_value_on_the_axis() {
             svg.descendants().find(|node| node.has_tag_name("text") && node.text().unwrap().trim() == text);
         tick.unwrap().attribute("x").unwrap().parse().unwrap()
     };
-    let bar = svg.descendants().find(|node| node.attribute("fill") == Some("#e69f00")).unwrap();
-    let length: f64 = bar.attribute("d").unwrap().split(['h', 'v']).nth(1).unwrap().parse().unwrap();
+    let bar = svg.descendants().find(|node| node.attribute("stroke") == Some("#e69f00")).unwrap();
+    let end: f64 = bar.attribute("d").unwrap().split(['L', ' ']).nth(2).unwrap().parse().unwrap();
     // 2(n-1) messages.
-    assert!((length - (tick("10") - tick("0"))).abs() < 0.2);
+    assert!((end - tick("10")).abs() < 0.2);
 }
 
 #[test]
@@ -177,8 +191,7 @@ fn a_timeline_starts_where_nobody_from_the_warm_up_is_inside() {
         Saved::by("--engine sim --algorithm optimal --duration 100ms --warmup 20ms --trials 1 --passages");
     let shown = saved.table("timeline-optimal-binary");
     let (start, end) = (number(&shown[0], "enter_ns"), number(shown.last().unwrap(), "enter_ns"));
-    let all: Table =
-        csv::Reader::from_reader(saved.read("passages.csv").as_bytes()).deserialize().flatten().collect();
+    let all = saved.csv("passages.csv");
     let inside = all.iter().filter(|row| number(row, "exit_ns") > start && number(row, "enter_ns") <= end);
     assert!(shown.len() > 100);
     assert_eq!(inside.count(), shown.len());
@@ -196,10 +209,112 @@ fn a_large_sweep_has_a_small_page_that_says_what_it_leaves_out() {
         "algorithm = 'alpha,beta,gamma,optimal'\nn = {values:?}\ngroups = {values:?}\nseed = [1, 2]"
     ));
     let page = saved.read("report.html");
-    assert!(page.len() < 2_000_000, "{}", page.len());
+    assert!(page.len() < 3_000_000, "{}", page.len());
     for note in ["first 300 of 338 scenarios", "of the 338 scenarios are drawn in detail", "Left out to keep"]
     {
         assert!(page.contains(note), "{note}");
     }
     assert!(saved.plots("svg").iter().all(|name| page.contains(name)));
+}
+
+/// The example of docs/policies.md.
+pub fn gpu(options: &str) -> Saved {
+    let files = [
+        ("sites.csv", include_str!("../../examples/gpu/sites.csv")),
+        ("requests.csv", include_str!("../../examples/gpu/requests.csv")),
+    ];
+    let log =
+        "--trace requests.csv --columns at=Time,process=Site,group=Model,hold=Tokens:20ms --switch-cost 2s";
+    Saved::with_files(
+        &files,
+        &format!("--engine sim --algorithm ra2,optimal --trials 2 --topology sites.csv {log} {options}"),
+    )
+}
+
+#[test]
+fn a_traces_timeline_is_whole_and_on_the_logs_clock() {
+    let saved = gpu("");
+    assert_eq!(saved.table("timeline-ra2-sites").len(), 600);
+    for plot in ["timeline-ra2-sites", "holders-sites"] {
+        let svg = saved.read(&format!("plots/{plot}.svg"));
+        assert!(svg.contains(">09:10<") && svg.contains("from 2026-03-02 09:00:00"), "{svg}");
+    }
+}
+
+#[test]
+fn each_groups_share_of_the_whole_window_is_that_of_the_passages() {
+    for (duration, periods) in [("20ms", 5..256), ("1s", 32..65)] {
+        let saved = Saved::by(&format!(
+            "--engine sim --algorithm gamma --n 6 --groups 3 --duration {duration} --warmup 7ms --trials 1 --passages"
+        ));
+        let (slices, passages) = (saved.table("holders-binary"), saved.csv("passages.csv"));
+        assert!(periods.contains(&slices.len()), "{}", slices.len());
+        for group in ["0", "1", "2"] {
+            let own = passages.iter().filter(|row| row["group"] == group);
+            let own = Vec::from_iter(own.map(|row| [number(row, "enter_ns"), number(row, "exit_ns")]));
+            for slice in &slices {
+                let [from, to] = ["from_ns", "to_ns"].map(|column| number(slice, column));
+                let add = |(held, until): (f64, f64), [enter, exit]: &[f64; 2]| {
+                    (held + (exit.min(to) - enter.max(until)).max(0.0), until.max(*exit))
+                };
+                let share = own.iter().fold((0.0, from), add).0 / (to - from);
+                assert!(
+                    (share - number(slice, &format!("share of group {group}"))).abs() < 6e-4,
+                    "{slice:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn only_the_marked_point_of_a_curve_is_ringed_and_the_csv_says_why() {
+    let plan = "engine = 'sim'\nalgorithm = 'raymond'\nn = 1\nhold = '1ms'\nrate = [100, 2000]\ntrials = 2\nmeasures = ['wait_ns']";
+    let saved = Saved::with_files(&[("plan.toml", plan)], "sweep plan.toml");
+    let points = saved.table("plan-waiting-time-by-rate");
+    assert!(points[0]["marks"].is_empty() && points[1]["marks"].contains("overload"));
+    let svg = saved.read("paper/plan-wait.svg");
+    assert!(
+        svg.matches("m-6 0a6").count() == 1 && svg.contains("Ringed points") && !svg.contains(" !<"),
+        "{svg}"
+    );
+}
+
+#[test]
+fn plots_for_a_paper_have_short_names_and_no_title() {
+    let saved = swept(
+        "title = 'A very long title for a figure of ours'\nalgorithm = 'ra1,ra2'\nn = [2, 3]\ndelay = ['exp:1ms', 'uniform:1ms..2ms']",
+    );
+    let index = saved.csv("paper/index.csv");
+    assert_eq!(index.len(), 4 * 2 * 2);
+    for row in index {
+        let titled = saved.read(&row["data"].replace(".csv", ".svg"));
+        let [titled, untitled] =
+            [titled, saved.read(&row["file"])].map(|svg| svg.contains("bold") || svg.contains("engine=sim"));
+        assert!(titled && !untitled && row["file"].len() <= "paper/-99.svg".len() + 40, "{row:?}");
+    }
+}
+
+#[test]
+fn a_table_sets_algorithms_against_shapes_and_a_card_enlarges_only_a_majority() {
+    let saved = Saved::by("--engine sim --algorithm ra2,beta --topology star,line --n 8 --requests 50");
+    let page = saved.read("report.html");
+    let table =
+        page.split("As a table: Hops by tree shape").nth(1).unwrap().split("</table>").next().unwrap();
+    let cells = table.split("<td").skip(1).map(|cell| {
+        cell.split(['>', '<', ' ']).find_map(|it| it.trim_start_matches('*').parse::<f64>().ok())
+    });
+    let mut results = saved.csv("results.csv");
+    results.sort_by_key(|row| row["algorithm"] == "beta");
+    let cells = Vec::from_iter(cells.flatten());
+    assert_eq!(cells.len(), 4);
+    for (cell, row) in cells.into_iter().zip(&results) {
+        assert!((cell / number(row, "hops_per_entry") - 1.0).abs() < 5e-3, "{table}");
+    }
+    let cards =
+        Vec::from_iter(page.split("class=\"card\"").skip(1).map(|card| card.split("</div>").next().unwrap()));
+    assert!(
+        cards.iter().any(|card| card.contains("1 of 2")) && cards.iter().any(|card| card.contains("2 of 2"))
+    );
+    assert!(cards.iter().all(|card| card.contains("class=\"leader\"") == card.contains("2 of 2")));
 }

@@ -40,6 +40,7 @@ fn every_figure_is_drawn_and_every_claim_is_judged() {
     for figure in [4, 5, 7, 8, 9, 10] {
         assert!(page.contains(&format!("Joung Fig. {figure}:")));
     }
+    assert!(!claims.contains("m=") && !claims.contains("fora"));
     assert!(folder.path("out/plots/joung-fig-10-waiting-time-as-captain.svg").exists());
 }
 
@@ -56,7 +57,10 @@ fn figure_10s_sparse_case_is_judged_though_it_disagrees() {
     let claims =
         joungs_claims("algorithm = ['ra2:1', 'ra2:10']\nchoice = 'fixed'\ngroups = 5\nthink = 'exp:1s'");
     for (measure, ratio) in [("round size", 1.33), ("forum switches", 0.68)] {
-        let cells = row(&claims, &format!("Fig. 10: k above 1 over k=1 at m=5\\* and think 1s: {measure}"));
+        let cells = row(
+            &claims,
+            &format!("Fig. 10: k above 1 over k=1 with 5 groups, fixed choice and think 1s: {measure}"),
+        );
         let ours: f64 = cells[2].split(' ').next().unwrap().parse().unwrap();
         assert!((ours / ratio - 1.0).abs() < 0.08 && cells[3] == "over 10% off at 1 of 1", "{cells:?}");
     }

@@ -1,10 +1,9 @@
 //! Section 4.4: Figures 9 and 10, on the ways of capturing.
 
 use super::setting::{OTHERS, is_fixed, read, think_ms};
-use crate::measure::Estimate;
 use crate::measure::Measure::{ForumSwitches, Messages, RoundSize, Throughput, Wait};
 use crate::measure::Quantity::{self, Mean};
-use crate::papers::study::{Case, Cases, Judged, judge, quotient};
+use crate::papers::study::{Case, Cases, Judged, Value, judge, quotient};
 use crate::papers::verdict::Reading;
 use crate::papers::verdict::Test::{self, Above, Below, CloseTo, Equal};
 
@@ -28,7 +27,7 @@ fn read_each(
     cases: &Cases,
     wanted: Filter,
     algorithms: &[&str],
-    value: impl Fn(&Case, &str) -> Option<Estimate>,
+    value: impl Fn(&Case, &str) -> Option<Value>,
 ) -> Vec<Reading> {
     let of = |algorithm: &&str| {
         let mut readings = read(cases, wanted, |case| value(case, algorithm));
@@ -51,8 +50,8 @@ fn against_no_capturing(cases: &Cases, wanted: Filter, lead: &str, algorithms: &
         ("round size", Mean(RoundSize), Test::WELL_ABOVE_1),
         ("forum switches", Mean(ForumSwitches), Test::WELL_BELOW_1),
         ("throughput", Mean(Throughput), Test::WELL_ABOVE_1),
-        ("overall delay", Mean(Wait), Test::WELL_BELOW_1),
-        ("captain's delay", captains_delay(), Test::WELL_BELOW_1),
+        ("waiting time", Mean(Wait), Test::WELL_BELOW_1),
+        ("waiting time as captain", captains_delay(), Test::WELL_BELOW_1),
     ]
     .map(claim)
     .into()
@@ -72,7 +71,7 @@ fn figure_9(cases: &Cases) -> Vec<Judged> {
     claims.push(judge("Fig. 9: the same for messages, which grow", Above(1.0), messages()));
     claims.push(judge("Fig. 9: the same, for they grow only slightly", CloseTo(1.0), messages()));
     let uncaptured = read(cases, |_| true, |case| case.mean_over(Messages, NONE, OTHERS));
-    claims.push(judge("Fig. 9, 10: RA2(0)'s messages over N-1", Equal(2.0), uncaptured));
+    claims.push(judge("Fig. 9, 10: RA2(0)'s messages over n-1", Equal(2.0), uncaptured));
     let star = |measure| over_one(Mean(measure), &["ra2-star"]);
     claims.push(judge("Fig. 9: RA2* over RA2(1): round size", CloseTo(1.0), star(RoundSize)));
     claims.push(judge("Fig. 9: RA2* over RA2(1): throughput", CloseTo(1.0), star(Throughput)));
@@ -81,7 +80,7 @@ fn figure_9(cases: &Cases) -> Vec<Judged> {
     let claim = "Fig. 9: the factor by which those raise round size, over that from RA2(0) to RA2(1)";
     claims.push(judge(claim, Below(1.0), later_gain_over_first(RoundSize)));
     claims.push(judge("Fig. 9: the same for throughput", Below(1.0), later_gain_over_first(Throughput)));
-    let claim = "Fig. 9: RA2(3), RA2(10) over RA2(1): captain's delay, \"generally\"";
+    let claim = "Fig. 9: RA2(3), RA2(10) over RA2(1): waiting time as captain, \"generally\"";
     claims.push(judge(claim, Above(1.0), over_one(captains_delay(), &deeper)));
     claims
 }
@@ -98,7 +97,7 @@ fn is_sparse(case: &Case) -> bool {
 fn figure_10(cases: &Cases) -> Vec<Judged> {
     let all: Filter = is_in_figure_10;
     let three = (" in the three other cases", (|case| is_in_figure_10(case) && !is_sparse(case)) as Filter);
-    let (sparse, four) = ((" at m=5* and think 1s", is_sparse as Filter), ("", all));
+    let (sparse, four) = ((" with 5 groups, fixed choice and think 1s", is_sparse as Filter), ("", all));
     let deeper = ["ra2:2", "ra2:3", "ra2:5", "ra2:10"];
     let trend = |(name, quantity, (place, wanted), test)| {
         let claim = format!("Fig. 10: k above 1 over k=1{place}: {name}");
@@ -115,15 +114,15 @@ fn figure_10(cases: &Cases) -> Vec<Judged> {
         ("forum switches", Mean(ForumSwitches), sparse, CloseTo(1.0)),
         ("round size", Mean(RoundSize), three, Above(1.0)),
         ("forum switches", Mean(ForumSwitches), three, Below(1.0)),
-        ("captain's delay", captains_delay(), three, Above(1.0)),
+        ("waiting time as captain", captains_delay(), three, Above(1.0)),
         ("throughput", Mean(Throughput), four, CloseTo(1.0)),
-        ("overall delay", Mean(Wait), four, CloseTo(1.0)),
+        ("waiting time", Mean(Wait), four, CloseTo(1.0)),
     ];
     let for_every_k = [
         ("messages", Mean(Messages), CloseTo(1.0)),
         ("throughput, which k=1 makes best \"in general\"", Mean(Throughput), Below(1.0)),
-        ("overall delay, likewise", Mean(Wait), Above(1.0)),
-        ("captain's delay, likewise", captains_delay(), Above(1.0)),
+        ("waiting time, likewise", Mean(Wait), Above(1.0)),
+        ("waiting time as captain, likewise", captains_delay(), Above(1.0)),
     ];
     claims.extend(trends.map(trend).into_iter().chain(for_every_k.map(of_every_k)));
     claims

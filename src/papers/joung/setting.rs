@@ -1,9 +1,9 @@
 //! His experiment's constants, and how its scenarios are told apart.
 
 use crate::base::{Nanos, exact};
-use crate::measure::{Estimate, Measure, Quantity};
+use crate::measure::{Measure, Quantity};
 use crate::model::Choice;
-use crate::papers::study::{Case, Cases, mean_of};
+use crate::papers::study::{Case, Cases, Value, mean_of};
 use crate::papers::verdict::Reading;
 
 pub const N: usize = 30;
@@ -16,7 +16,7 @@ pub fn is_fixed(case: &Case) -> bool {
     case.setup.choice == Some(Choice::Fixed)
 }
 
-pub fn fora(case: &Case) -> f64 {
+pub fn groups(case: &Case) -> f64 {
     case.setup.groups() as f64
 }
 
@@ -25,28 +25,32 @@ pub fn think_ms(case: &Case) -> f64 {
 }
 
 pub fn place(case: &Case) -> String {
-    let star = if is_fixed(case) { "*" } else { "" };
-    format!("m={}{star}, think {}", case.setup.groups(), exact(mean_of(case.setup.think) as Nanos))
+    let choice = if is_fixed(case) { "fixed" } else { "random" };
+    format!(
+        "groups={}, choice={choice}, think {}",
+        case.setup.groups(),
+        exact(mean_of(case.setup.think) as Nanos)
+    )
 }
 
 pub fn read(
     cases: &Cases,
     wanted: impl Fn(&Case) -> bool,
-    value: impl Fn(&Case) -> Option<Estimate>,
+    value: impl Fn(&Case) -> Option<Value>,
 ) -> Vec<Reading> {
     cases.read(wanted, value, place)
 }
 
 /// An algorithm's mean in one scenario over that in another, which has the same seeds.
-pub fn across(measure: Measure, algorithm: &str, above: &Case, below: &Case) -> Option<Estimate> {
-    Some(Quantity::Mean(measure).estimate(&above.trials(algorithm)?, Some(&below.trials(algorithm)?)))
+pub fn across(measure: Measure, algorithm: &str, above: &Case, below: &Case) -> Option<Value> {
+    above.value(&Quantity::Mean(measure), algorithm, Some(&below.trials(algorithm)?))
 }
 
-/// For each wanted m, a `value` of its scenarios at full contention and at the lowest.
+/// For each wanted number of groups, a `value` of its scenarios at full contention and at the lowest.
 pub fn ends_of_contention(
     cases: &Cases,
     wanted: impl Fn(&Case) -> bool,
-    value: impl Fn(&Case, &Case) -> Option<Estimate>,
+    value: impl Fn(&Case, &Case) -> Option<Value>,
 ) -> Vec<Reading> {
     let lowest = |case: &Case| cases.beside(case, |setup| setup.think = LONGEST_THINK.parse().ok());
     read(cases, |case| wanted(case) && think_ms(case) == 0.0, |case| value(case, lowest(case)?))

@@ -1,46 +1,50 @@
-//! `report.html`: one page with its plots inside it, and no script.
+//! `report.html`: one page with its plots, their data and its script inside it.
 
+mod categories;
+mod gallery;
+mod links;
 mod overview;
+mod script;
+mod warnings;
 mod winners;
 
 use askama::Template;
+use indexmap::IndexSet;
 
 use super::layout::{Block, counted};
-use super::plot::{self, Palette, Plot, PlotGroup};
+use super::plot::{self, Palette};
 use super::tables;
-use crate::analysis::{self, Analysis, AxisKind, Chart, Table};
+use crate::analysis::{self, Analysis, AxisKind, Row, Table};
 use crate::base::{Result, printable};
 use crate::measure::Measure;
-use crate::papers::{self, Claim};
+use crate::papers::{self, Claim, Outcome};
 use crate::store::Staging;
+use gallery::{Gallery, PlotWriter};
+use links::Link;
+use script::{Chooser, Script};
+use warnings::Warning;
 use winners::{Leads, Standing};
 
 /// Of more scenarios, only the first, the middle and the last are shown in detail.
 const MOST_DETAILED: usize = 8;
 const MOST_LISTED: usize = 300;
 const MOST_FAILURES: usize = 5;
-/// Once the page holds so many bytes of plots, it only links to the others.
-const PLOT_BYTES: usize = 1_500_000;
-
-/// A plot that has been saved.
-struct SavedPlot {
-    /// Without the extension.
-    path: String,
-    svg: String,
-}
-
-struct Gallery {
-    heading: String,
-    guide: &'static str,
-    figures: Vec<SavedPlot>,
-    /// The paths of the plots that the page has no room for.
-    linked: Vec<String>,
-}
+/// A longer list of marked rows is folded.
+const MOST_UNFOLDED: usize = 8;
 
 struct Detail {
+    id: String,
+    label: String,
     title: String,
+    /// The first table among them has a row for each algorithm.
     tables: Vec<Block>,
     galleries: Vec<Gallery>,
+}
+
+impl Detail {
+    fn main_table(&self) -> Option<usize> {
+        self.tables.iter().position(|block| matches!(block, Block::Table(_)))
+    }
 }
 
 #[derive(Template)]
@@ -48,99 +52,107 @@ struct Detail {
 struct Page<'a> {
     title: String,
     version: &'a str,
+    script: Script,
+    chooser: Chooser,
     settings: Vec<(&'static str, String)>,
     failures: Vec<String>,
-    warnings: Vec<String>,
+    shortfall: Option<String>,
+    warnings: Vec<Warning>,
     notes: Vec<String>,
     scenarios: Vec<Leads>,
     standings: Vec<Standing>,
     /// By paper.
-    claims: Vec<Vec<Claim>>,
+    claims: Vec<Vec<(Claim, Option<Link>)>>,
     curves: Vec<Gallery>,
     shapes: Option<Gallery>,
     shape_sets_left_out: usize,
     details: Vec<Detail>,
     harness_error: Vec<(&'static str, String)>,
     command: String,
+    plans: Vec<String>,
     machines: Vec<String>,
 }
 
-/// Saves plots, and keeps the page within its size.
-struct PlotWriter<'a> {
-    staging: &'a mut Staging,
-    palette: &'a Palette,
-    analysis: &'a Analysis<'a>,
-    bytes: usize,
+/// Keeps lines and tabs, so that a plan can be copied and run.
+fn printable_lines(text: &str) -> String {
+    let line = |line: &str| Vec::from_iter(line.split('\t').map(printable)).join("\t");
+    Vec::from_iter(text.lines().map(line)).join("\n")
 }
 
-impl PlotWriter<'_> {
-    fn write(&mut self, PlotGroup { heading, guide, plots }: PlotGroup) -> Result<Gallery> {
-        let mut gallery =
-            Gallery { heading: printable(&heading), guide, figures: Vec::new(), linked: Vec::new() };
-        for Plot { name, svg, data } in plots {
-            let path = self.staging.unique_name("plots", &name);
-            self.staging.write(&format!("{path}.svg"), |out| writeln!(out, "{svg}"))?;
-            self.staging.write(&format!("{path}.csv"), |out| data.write(out))?;
-            self.bytes += svg.len();
-            match self.bytes <= PLOT_BYTES {
-                true => gallery.figures.push(SavedPlot { path, svg }),
-                false => gallery.linked.push(path),
-            }
-        }
-        Ok(gallery)
-    }
-
-    /// Takes the charts of one figure.
-    fn charts(&mut self, charts: &[Chart]) -> Result<Gallery> {
-        let is_partial = self.analysis.data.header.partial;
-        let plots = charts.iter().map(|chart| plot::of_chart(chart, self.palette, is_partial)).collect();
-        self.write(PlotGroup { heading: charts[0].figure.clone(), guide: "", plots })
-    }
-
-    fn detail(&mut self, table: &Table) -> Result<Detail> {
-        let groups = plot::of_scenario(table, self.palette, self.analysis.data.header.partial).into_iter();
-        Ok(Detail {
-            title: printable(&table.title()),
-            tables: tables::of_some(self.analysis, std::slice::from_ref(table)),
-            galleries: groups.map(|group| self.write(group)).collect::<Result<_>>()?,
-        })
+/// The class of a claim's row, and the sign before its verdict.
+fn look(outcome: &Outcome) -> (&'static str, &'static str) {
+    match outcome {
+        Outcome::Holds => ("holds", "✓"),
+        Outcome::Fails => ("fails", "✗"),
+        Outcome::Open => ("open", "?"),
+        Outcome::Caveat => ("caveat", ""),
     }
 }
 
-/// Writes `report.html`, and its plots into `plots/`.
+fn count(claims: &[(Claim, Option<Link>)], outcome: Outcome) -> usize {
+    claims.iter().filter(|(claim, _)| claim.outcome == outcome).count()
+}
+
+/// Writes `report.html`, and its plots into `plots/` and `paper/`.
 pub fn save(analysis: &Analysis, staging: &mut Staging) -> Result<()> {
     let (header, scenarios) = (&analysis.data.header, &analysis.tables[..]);
-    let palette = Palette::of(analysis.summaries().map(|summary| summary.algorithm.as_str()));
-    let (mut writer, charts) =
-        (PlotWriter { staging, palette: &palette, analysis, bytes: 0 }, analysis::charts(analysis));
-    let figures = charts.chunk_by(|a, b| a.figure == b.figure);
-    let curves = figures.map(|charts| writer.charts(charts)).collect::<Result<_>>()?;
+    let algorithms: IndexSet<&str> = analysis.summaries().map(|summary| summary.algorithm.as_str()).collect();
+    let (palette, charts) = (Palette::of(algorithms.iter().copied()), analysis::charts(analysis));
     let has_shapes = charts.iter().any(|chart| chart.x_axis == AxisKind::Topology);
     let (shapes, shape_sets_left_out) = plot::shape_charts(if has_shapes { &[] } else { scenarios });
-    let shapes = (!shapes.is_empty()).then(|| writer.charts(&shapes)).transpose()?;
+
+    let mut writer = PlotWriter::new(staging);
+    let mut figure = |charts| writer.figure(charts, &palette, header.partial);
+    let curves = charts.chunk_by(|a, b| a.figure == b.figure).map(&mut figure).collect::<Result<_>>()?;
+    let shapes = (!shapes.is_empty()).then(|| figure(&shapes)).transpose()?;
     let count = scenarios.len();
-    let detailed = (0..count).filter(|at| count <= MOST_DETAILED || [0, count / 2, count - 1].contains(at));
-    let details = detailed.map(|at| writer.detail(&scenarios[at]));
+    let is_detailed = |at: &usize| count <= MOST_DETAILED || [0, count / 2, count - 1].contains(at);
+    let id = |scenario: usize| format!("scenario-{}", scenario + 1);
+    let detail = |at: usize| {
+        let groups = plot::of_scenario(&scenarios[at], &palette, header.partial).into_iter();
+        Ok(Detail {
+            id: id(at),
+            label: printable(&scenarios[at].label()),
+            title: printable(&scenarios[at].title()),
+            tables: tables::of_some(analysis, &scenarios[at..=at]),
+            // A paper on a sweep shows its curves, which would get lost among these.
+            galleries: groups.map(|group| writer.group(group, charts.is_empty())).collect::<Result<_>>()?,
+        })
+    };
+    let details = (0..count).filter(is_detailed).map(detail).collect::<Result<_>>()?;
+    let link = |scenario: usize, index: usize, row: &Row| match is_detailed(&scenario) {
+        true => Some(Link { id: format!("{}-{}", id(scenario), index + 1), point: None }),
+        false => writer.charts.of_row(row),
+    };
+    let warnings = warnings::of(scenarios, link);
+    let linked =
+        |claims: &[Claim]| claims.iter().map(|it| (it.clone(), writer.charts.of_claim(it))).collect();
+    let claims = papers::claims(analysis).chunk_by(|a, b| a.paper == b.paper).map(linked).collect();
+    writer.finish()?;
+
     let headlines = Measure::headlines(scenarios.iter().any(Table::has_starts));
     let leads: Vec<Leads> = scenarios.iter().map(|table| Leads::of(table, headlines, &palette)).collect();
     let notes = tables::notes(analysis.summaries()).into_iter().chain(tables::superseded(analysis));
-    let lines = |text: String| Vec::from_iter(text.lines().map(printable)).join("\n");
     let page = Page {
         title: overview::title(scenarios),
         version: &header.version,
+        script: Script::new(),
+        chooser: Chooser::of(&algorithms, &leads, &palette),
         settings: overview::common_settings(scenarios),
-        failures: header.failures.iter().map(|failure| lines(failure.to_string())).collect(),
-        warnings: overview::warnings(analysis),
+        failures: header.failures.iter().map(|failure| printable_lines(&failure.to_string())).collect(),
+        shortfall: analysis.data.shortfall().map(|shortfall| printable(&shortfall)),
+        warnings,
         notes: notes.map(|note| printable(&note)).collect(),
         standings: Standing::all(&leads, headlines),
         scenarios: leads,
-        claims: papers::claims(analysis).chunk_by(|a, b| a.paper == b.paper).map(Vec::from).collect(),
+        claims,
         curves,
         shapes,
         shape_sets_left_out,
-        details: details.collect::<Result<_>>()?,
+        details,
         harness_error: overview::harness_error(analysis),
         command: printable(&header.command),
+        plans: header.sweep.iter().flat_map(|sweep| &sweep.plans).map(|plan| printable_lines(plan)).collect(),
         machines: overview::machines(analysis),
     };
     staging.write("report.html", |out| page.write_into(out))

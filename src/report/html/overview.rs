@@ -1,7 +1,5 @@
 //! What the page says of the run as a whole.
 
-use std::collections::BTreeMap;
-
 use indexmap::IndexSet;
 
 use crate::analysis::{Analysis, Fidelity, Table, shared_settings};
@@ -28,29 +26,6 @@ pub fn common_settings(tables: &[Table]) -> Vec<(&'static str, String)> {
         settings.push(("trials", trials[0].to_string()));
     }
     settings.into_iter().map(|(name, value)| (name, printable(&value))).collect()
-}
-
-/// What a reader must know before trusting any figure.
-pub fn warnings(analysis: &Analysis) -> Vec<String> {
-    let tables = &analysis.tables;
-    let mut kinds: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    for table in tables {
-        for summary in table.summaries() {
-            let place = if tables.len() > 1 { format!(" on {}", table.title()) } else { String::new() };
-            for mark in &summary.marks {
-                let row = format!("{}{place}: {}", summary.algorithm, mark.message);
-                kinds.entry(mark.kind).or_default().push(row);
-            }
-        }
-    }
-    let marks = kinds.into_iter().map(|(kind, rows)| match rows.len() {
-        1 => format!("One row is marked “{kind}”. {}.", rows[0]),
-        count => {
-            format!("{count} rows are marked “{kind}”; results.csv names them. The first is {}.", rows[0])
-        }
-    });
-    let partial = analysis.data.shortfall().map(|shortfall| format!("Partial: {shortfall}."));
-    partial.into_iter().chain(marks).map(|warning| printable(&warning)).collect()
 }
 
 /// The extremes of the harness's error. Empty without threaded rows.

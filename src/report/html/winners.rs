@@ -98,6 +98,8 @@ pub struct Standing {
     /// The scenarios that algorithms further down won.
     pub others: usize,
     pub undecided: usize,
+    /// The first has won most of all scenarios.
+    pub has_leader: bool,
 }
 
 impl Standing {
@@ -114,7 +116,8 @@ impl Standing {
             wins.sort_by_key(|wins| std::cmp::Reverse(wins.count));
             let undecided = scenarios.len() - wins.iter().map(|wins| wins.count).sum::<usize>();
             let others = wins.drain(MOST_RANKS.min(wins.len())..).map(|wins| wins.count).sum();
-            Self { measure, wins, others, undecided }
+            let has_leader = wins.first().is_some_and(|first| 2 * first.count > scenarios.len());
+            Self { measure, wins, others, undecided, has_leader }
         };
         headlines.into_iter().enumerate().map(of).collect()
     }

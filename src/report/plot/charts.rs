@@ -8,9 +8,10 @@ use super::draw::bars::{Bar, Dots, draw_bars, draw_dots};
 use super::draw::canvas::Canvas;
 use super::draw::lines::{Line, Lines};
 use super::draw::style::Style;
+use super::draw::value::Value;
 use super::palette::Palette;
 use super::warnings;
-use crate::analysis::{AxisKind, Chart, Curve, Point, shared_settings};
+use crate::analysis::{AxisKind, Chart, Curve, Point, Row, shared_settings};
 use crate::measure::Estimate;
 
 const MOST_CATEGORIES: usize = 24;
@@ -19,7 +20,8 @@ const MOST_CURVES: usize = 40;
 /// What all points share, as far as a reader needs it to place the plot.
 fn conditions(chart: &Chart) -> String {
     let word = |(name, value): (&str, String)| match (name, value.as_str()) {
-        ("seed" | "duration" | "warmup" | "requests" | "columns", _) | ("switch-cost", "0") => None,
+        ("seed" | "duration" | "warmup" | "requests" | "columns" | "link-columns", _)
+        | ("switch-cost", "0") => None,
         ("topology", _) => Some(value),
         _ => Some(format!("{name}={value}")),
     };
@@ -36,22 +38,24 @@ pub fn of_chart(chart: &Chart, palette: &Palette, is_partial: bool) -> Plot {
     let estimates = points().map(|point| point.y).chain([Estimate { mean: reference, ci95: None }]);
     let variable = Variable { label: &chart.y_label, is_time: chart.y_is_time };
     let y = Axis::fitted(variable, estimates);
-    let label = |curve: &Curve| warnings::label(&curve.label, curve.points.iter().map(|point| point.row));
-    let labels: Vec<String> = curves.iter().map(label).collect();
-    let styled = curves.iter().zip(&labels).zip(styles(curves, palette));
+    let (data, values) = data(chart);
+    let styled = curves.iter().zip(&values).zip(styles(curves, palette));
+    let mut doubtful = warnings::RINGS;
     if let Some(mut settings) = points().map(|point| point.x).collect::<Option<Vec<f64>>>() {
         settings.sort_by(f64::total_cmp);
         settings.dedup();
         let is_time = chart.x_axis == AxisKind::Time;
         let x = Axis::of_settings(Variable { label: &chart.x_label, is_time }, &settings);
-        let lines = styled.map(|((curve, label), style)| line(curve, label, style)).collect();
+        let lines = styled.map(|((curve, values), style)| line(curve, values, style)).collect();
         Lines { x, y, lines, reference }.draw(&mut canvas);
     } else if let ([curve], AxisKind::Algorithm) = (curves, chart.x_axis) {
-        draw_bars(&mut canvas, variable, &bars(curve, palette));
+        draw_bars(&mut canvas, variable, &bars(curve, &values[0], palette));
+        doubtful = warnings::SIGN;
     } else {
         let all: IndexSet<&str> = points().map(|point| point.x_text.as_str()).collect();
         let shown: Vec<&str> = all.iter().copied().take(MOST_CATEGORIES).collect();
-        let dots: Vec<_> = styled.map(|((curve, label), style)| dots(curve, label, style, &shown)).collect();
+        let dots: Vec<_> =
+            styled.map(|((curve, values), style)| dots(curve, values, style, &shown)).collect();
         canvas.remark(&chart.x_label);
         draw_dots(&mut canvas, &y, &shown, &dots, reference);
         if shown.len() < all.len() {
@@ -64,8 +68,28 @@ pub fn of_chart(chart: &Chart, palette: &Palette, is_partial: bool) -> Plot {
     if points().all(|point| point.y.mean.is_none()) {
         canvas.remark("No samples.");
     }
-    warnings::remark(&mut canvas, is_partial, points().map(|point| point.row));
-    Plot { name: chart.name.clone(), svg: canvas.finish(), data: data(chart) }
+    let owned = curves.iter().flat_map(|curve| {
+        curve.points.iter().flat_map(|point| rows(point).map(|row| (point_owner(chart, curve, point), row)))
+    });
+    warnings::remark(&mut canvas, doubtful, is_partial, owned);
+    Plot::new(chart.name.clone(), chart.short_name.clone(), canvas, data)
+}
+
+/// Those that a point's value rests on.
+fn rows<'a>(point: &Point<'a>) -> impl Iterator<Item = &'a Row<'a>> + use<'a> {
+    std::iter::once(point.row).chain(point.baseline)
+}
+
+/// The algorithm of all its points.
+fn owner<'a>(curve: &'a Curve) -> Option<&'a str> {
+    let mut names = curve.points.iter().map(|point| point.row.summary.algorithm.as_str());
+    names.next().filter(|first| names.all(|name| name == *first))
+}
+
+/// A bar is hidden by itself, and any other point with its curve.
+fn point_owner<'a>(chart: &Chart, curve: &'a Curve, point: &'a Point) -> Option<&'a str> {
+    let is_bar = chart.curves.len() == 1 && chart.x_axis == AxisKind::Algorithm;
+    if is_bar { Some(&point.row.summary.algorithm) } else { owner(curve) }
 }
 
 fn styles(curves: &[Curve], palette: &Palette) -> Vec<Style> {
@@ -77,35 +101,39 @@ fn styles(curves: &[Curve], palette: &Palette) -> Vec<Style> {
     curves.iter().enumerate().map(style).collect()
 }
 
-fn line<'a>(curve: &Curve, label: &'a str, style: Style) -> Line<'a> {
-    let mut points: Vec<_> = curve.points.iter().filter_map(|point| Some((point.x?, point.y))).collect();
+fn line<'a>(curve: &'a Curve, values: &[Value], style: Style) -> Line<'a> {
+    let points = curve.points.iter().zip(values).filter_map(|(point, value)| Some((point.x?, *value)));
+    let mut points: Vec<_> = points.collect();
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    Line { label, style, points }
+    Line { label: &curve.label, owner: owner(curve), style, points }
 }
 
 /// Of a curve whose points are algorithms.
-fn bars(curve: &Curve, palette: &Palette) -> Vec<Bar> {
-    let bar = |point: &Point| {
-        let label = warnings::label(&point.x_text, [point.row]);
-        Bar { label, style: palette.style(&point.x_text), value: point.y }
+fn bars<'a>(curve: &'a Curve, values: &[Value], palette: &Palette) -> Vec<Bar<'a>> {
+    let bar = |(point, value): (&'a Point, &Value)| {
+        let (label, owner) = (warnings::label(&point.x_text, rows(point)), &point.row.summary.algorithm);
+        Bar { label, owner, style: palette.style(owner), value: *value }
     };
-    curve.points.iter().map(bar).collect()
+    curve.points.iter().zip(values).map(bar).collect()
 }
 
-fn dots<'a>(curve: &Curve, label: &'a str, style: Style, categories: &[&str]) -> Dots<'a> {
-    let value =
-        |category: &&str| curve.points.iter().find(|point| point.x_text == *category).map(|point| point.y);
-    Dots { label, style, values: categories.iter().map(|name| value(name).unwrap_or_default()).collect() }
+fn dots<'a>(curve: &'a Curve, values: &[Value], style: Style, categories: &[&str]) -> Dots<'a> {
+    let value = |category: &&str| Some(values[curve.points.iter().position(|it| it.x_text == *category)?]);
+    Dots { label: &curve.label, owner: owner(curve), style, values: categories.iter().map(value).collect() }
 }
 
-fn data(chart: &Chart) -> Data {
+/// A row for each point, curve by curve; and the same as values to draw.
+fn data(chart: &Chart) -> (Data, Vec<Vec<Value>>) {
     let x = if chart.x_axis == AxisKind::Time { "x_ns" } else { "x" };
     let [mean, ci95] = estimate_columns(chart.y_is_time);
-    let mut data = Data::with_columns(&["curve", &chart.x_label, x, mean, ci95]);
-    for curve in &chart.curves {
-        for Point { x_text, x, y, .. } in &curve.points {
-            data.add(&[&curve.label, x_text], &[*x, y.mean, y.ci95]);
-        }
-    }
-    data
+    let mut data = Data::with_columns(&["curve", &chart.x_label, x, mean, ci95, "marks"]);
+    let mut add = |curve: &Curve, point: &Point| {
+        let owner = point_owner(chart, curve, point);
+        let marks = warnings::kinds(rows(point));
+        let value = data.add_value(owner, &[&curve.label, &point.x_text], &[point.x], point.y, &marks);
+        Value { is_ringed: !marks.is_empty(), ..value }
+    };
+    let of = |curve: &Curve| curve.points.iter().map(|point| add(curve, point)).collect();
+    let values = chart.curves.iter().map(of).collect();
+    (data, values)
 }

@@ -29,7 +29,7 @@ fn busiest(row: &Row) -> usize {
 pub fn plots(plotter: &Plotter) -> Vec<Plot> {
     let peaks: Vec<_> = plotter.table.rows.iter().map(|row| per_entry(row, busiest(row))).collect();
     let variable = Variable { label: "messages handled per entry", is_time: false };
-    let mut plots = vec![plotter.bars("Busiest process", variable, &peaks)];
+    let mut plots = vec![plotter.bars("Busiest process", "busiest", variable, &peaks)];
     plots.extend(trees(plotter).unwrap_or_default());
     plots
 }
@@ -95,7 +95,7 @@ fn trees(plotter: &Plotter) -> Option<Vec<Plot>> {
         for (process, (parent, load)) in tree.iter().zip(&load.by_process).enumerate() {
             let (name, parent) =
                 (names.process(process), parent.map(|parent| names.process(parent)).unwrap_or_default());
-            data.add(&[&name, &parent], &[load.mean, load.ci95]);
+            data.add(None, &[&name, &parent], &[load.mean, load.ci95]);
         }
         plotter.finish_of("load", row, canvas, data)
     };

@@ -2,18 +2,21 @@
 
 mod charts;
 mod data;
-mod draw;
+pub(super) mod draw;
+pub(super) mod groups;
+mod holders;
 mod load;
 mod palette;
 mod percentiles;
 mod plotter;
 mod scenario;
 mod shapes;
+mod time_axis;
 mod timeline;
 mod warnings;
 
 pub use charts::of_chart;
-pub use data::{Plot, PlotGroup};
+pub use data::{Data, Plot, PlotGroup};
 pub use palette::Palette;
 pub use scenario::of_scenario;
 pub use shapes::shape_charts;

@@ -4,8 +4,9 @@ use super::data::{Data, Plot};
 use super::draw::axis::{Axis, Variable};
 use super::draw::lines::{Line, Lines};
 use super::plotter::Plotter;
-use crate::measure::{Estimate, Samples};
-use crate::store::Record;
+use super::warnings;
+use crate::analysis::Row;
+use crate::measure::{Estimate, Merged, Samples, Units};
 
 const STEPS_PER_NINE: f64 = 12.0;
 
@@ -13,16 +14,16 @@ fn quantile(nines: f64) -> f64 {
     1.0 - 10f64.powf(-nines)
 }
 
-/// The time at each step. The curve ends where no sample would be left above it.
-fn curve(trials: &[&Samples]) -> Vec<(f64, Estimate)> {
-    let histogram = Samples::merged(trials.iter().copied());
-    let Some(max) = trials.iter().filter(|samples| samples.count > 0).map(|samples| samples.max).max() else {
-        return Vec::new();
+/// The time at each step, with an interval at the whole nines. The curve ends where no sample
+/// would be left above it.
+fn curve(trials: &Units<Samples>) -> Vec<(f64, Estimate)> {
+    let Some(merged) = Merged::of(trials) else { return Vec::new() };
+    let point = |nines: f64| {
+        let mean = Some(merged.percentile(quantile(nines))? as f64);
+        let ci95 = (nines > 0.0 && nines.fract() == 0.0).then(|| merged.estimate(quantile(nines)).ci95);
+        Some((nines, Estimate { mean, ci95: ci95.flatten() }))
     };
-    let steps = 0..=((histogram.len() as f64).log10() * STEPS_PER_NINE) as u32;
-    let value = |nines| histogram.value_at_quantile(quantile(nines)).min(max) as f64;
-    let time = |nines| Estimate { mean: Some(value(nines)), ci95: None };
-    steps.map(|step| f64::from(step) / STEPS_PER_NINE).map(|nines| (nines, time(nines))).collect()
+    (0..).map(|step| f64::from(step) / STEPS_PER_NINE).map_while(point).collect()
 }
 
 fn percentile_axis(most_nines: f64) -> Axis {
@@ -36,25 +37,31 @@ fn percentile_axis(most_nines: f64) -> Axis {
     Axis::with_ticks("percentile", 0.0, end, ticks)
 }
 
-pub fn plot(plotter: &Plotter, title: &str, samples: impl Fn(&Record) -> Option<&Samples>) -> Plot {
-    let mut data = Data::with_columns(&["algorithm", "percentile", "value_ns"]);
+pub fn plot(
+    plotter: &Plotter,
+    title: &str,
+    short_name: &str,
+    samples: impl for<'a> Fn(&'a Row) -> Units<'a, Samples>,
+) -> Plot {
+    let mut data = Data::with_columns(&["algorithm", "percentile", "value_ns", "ci95_ns", "marks"]);
     let (mut lines, mut unsampled) = (Vec::new(), Vec::new());
-    for (row, label) in plotter.table.rows.iter().zip(&plotter.labels) {
-        let algorithm = &row.summary.algorithm;
-        let points = curve(&row.records.iter().filter_map(&samples).collect::<Vec<_>>());
-        for (nines, time) in &points {
-            let percentile = (quantile(*nines) * 1e12).round() / 1e10;
-            data.add(&[algorithm], &[Some(percentile), time.mean]);
-        }
+    for (row, label) in plotter.rows() {
+        let (algorithm, marks) = (&row.summary.algorithm, warnings::kinds([row]));
+        let owner = Some(algorithm.as_str());
+        let add = |(nines, time): (f64, Estimate)| {
+            let percentile = (quantile(nines) * 1e12).round() / 1e10;
+            (nines, data.add_value(owner, &[algorithm], &[Some(percentile)], time, &marks))
+        };
+        let points: Vec<_> = curve(&samples(row)).into_iter().map(add).collect();
         match points.is_empty() {
             true => unsampled.push(algorithm.as_str()),
-            false => lines.push(Line { label, style: plotter.palette.style(algorithm), points }),
+            false => lines.push(Line { label, owner, style: plotter.palette.style(algorithm), points }),
         }
     }
     // The few shortest times would stretch a logarithmic axis over many empty decades.
     let upper_halves = lines.iter().flat_map(|line| &line.points[line.points.len().min(4) - 1..]);
     let label = title.to_lowercase();
-    let times = upper_halves.clone().map(|point| point.1);
+    let times = upper_halves.clone().map(|point| point.1.estimate);
     let y = Axis::of_estimates(Variable { label: &label, is_time: true }, times);
     let x = percentile_axis(upper_halves.map(|point| point.0).fold(0.0, f64::max));
     let mut canvas = plotter.canvas(&format!("{title} by percentile"));
@@ -62,7 +69,7 @@ pub fn plot(plotter: &Plotter, title: &str, samples: impl Fn(&Record) -> Option<
     if !unsampled.is_empty() {
         canvas.remark(&format!("No samples: {}.", unsampled.join(", ")));
     }
-    plotter.finish(&format!("{label} percentiles"), canvas, data)
+    plotter.finish(&format!("{label} percentiles"), &format!("{short_name} percentiles"), canvas, data)
 }
 
 #[cfg(test)]
@@ -74,10 +81,10 @@ mod tests {
     fn the_curve_passes_through_the_percentiles_and_ends_with_the_samples() {
         let mut recorder = Recorder::with_histogram();
         (1..=2_000).for_each(|time| recorder.record(time));
-        let points = curve(&[&recorder.finish()]);
+        let points = curve(&Units::of_trials([(0, &recorder.finish())]));
         let at = |nines| points.iter().find(|point| point.0 == nines).and_then(|point| point.1.mean);
         assert_eq!([0.0, 1.0, 2.0, 3.0].map(at), [1.0, 1_800.0, 1_980.0, 1_998.0].map(Some));
         assert_eq!(at(4.0), None);
-        assert_eq!(curve(&[&Samples::default()]), []);
+        assert_eq!(curve(&Units::of_trials([(0, &Samples::default())])), []);
     }
 }

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::scenario::measures;
 use crate::analysis::{AxisKind, Chart, Curve, Point, Table};
-use crate::measure::Measure;
+use crate::measure::{Measure, Quantity};
 
 /// Only the first so many settings of the other options are drawn.
 const MOST_SETS: usize = 2;
@@ -46,13 +46,22 @@ fn chart<'a>(set: &[&'a Table], measure: Measure, suffix: &str, row_name: fn(&Ta
             let name = &row.summary.algorithm;
             let empty = || Curve { label: name.clone(), algorithm: Some(name.clone()), points: Vec::new() };
             let (x_text, y) = (row_name(table), row.jackknife(measure).estimate());
-            curves.entry(name).or_insert_with(empty).points.push(Point { x_text, x: None, y, table, row });
+            curves.entry(name).or_insert_with(empty).points.push(Point {
+                x_text,
+                x: None,
+                y,
+                table,
+                row,
+                baseline: None,
+            });
         }
     }
     Chart {
         figure: String::new(),
         title: format!("{} by tree shape", measure.title()),
         name: format!("shapes {}{suffix}", measure.title().to_lowercase()),
+        short_name: format!("shapes {}", Quantity::Mean(measure).short_name()),
+        quantity: Quantity::Mean(measure),
         x_label: "topology".into(),
         x_axis: AxisKind::Topology,
         y_label: measure.label().into(),

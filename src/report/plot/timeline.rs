@@ -1,23 +1,22 @@
-//! Who was inside, and with which group, at the start of the first trial's window.
+//! Who was inside, and with which group, in the first trial: all through a trace, or else at the window's start.
 
 use std::collections::BTreeSet;
 
-use super::data::{Data, Plot};
-use super::draw::axis::{Area, Axis, Variable};
-use super::draw::canvas::{Anchor, Canvas, FONT, Key, LINE, MARGIN, WIDTH, rectangle};
+use super::data::{Data, Plot, TimeScale};
+use super::draw::axis::Area;
+use super::draw::canvas::{Anchor, Canvas, FONT, LINE, MARGIN, WIDTH, move_to, rectangle, tenths};
 use super::draw::text::{fit, widest};
+use super::groups::GroupColours;
 use super::plotter::Plotter;
+use super::time_axis::{in_milliseconds, time_axis};
 use crate::analysis::Row;
 use crate::base::{Nanos, rounded};
 use crate::measure::Passage;
 use crate::model::Names;
-use crate::protocol::{Group, ProcessId};
+use crate::protocol::ProcessId;
 use crate::store::Record;
 
-/// Paul Tol's bright colours, which are not those of the algorithms.
-const GROUP_COLOURS: [&str; 7] =
-    ["#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#555555"];
-/// The timelines last as long as the fastest algorithm takes for this many entries.
+/// Without a trace, the timelines last as long as the fastest algorithm takes for this many entries.
 const ENTRIES: usize = 100;
 /// In a larger network only those who entered get a row.
 const MOST_IDLE_ROWS: usize = 50;
@@ -28,6 +27,7 @@ struct Stretch<'a> {
     record: &'a Record,
     passages: &'a [Passage],
     start: Nanos,
+    length: Nanos,
     /// Nobody who entered earlier can still be inside.
     is_whole: bool,
 }
@@ -43,7 +43,25 @@ impl<'a> Stretch<'a> {
             false => Some(0),
         };
         let passages = &all[new_round.unwrap_or(0)..];
-        Some(Self { row, record, passages, start: passages[0].enter_ns, is_whole: new_round.is_some() })
+        let (start, is_whole) = (passages[0].enter_ns, new_round.is_some());
+        let mut stretch = Self { row, record, passages, start, length: 0, is_whole };
+        if stretch.is_trace() && record.window.is_none() {
+            stretch.start = 0;
+        }
+        let last_exit = passages.iter().map(|passage| passage.exit_ns).max()?;
+        // Of those who entered at the last moment on record, some may be missing.
+        let end = if stretch.is_cut() { passages.last()?.enter_ns.saturating_sub(1) } else { last_exit };
+        stretch.length = end.saturating_sub(stretch.start).max(1);
+        Some(stretch)
+    }
+
+    fn is_trace(&self) -> bool {
+        self.record.key.scenario.trace.is_some()
+    }
+
+    /// Not all entries are on record.
+    fn is_cut(&self) -> bool {
+        (self.record.tally.timeline.len() as u64) < self.record.tally.entries
     }
 }
 
@@ -56,54 +74,68 @@ fn common_length(timelines: &[&[Passage]]) -> Nanos {
 
 pub fn plots(plotter: &Plotter) -> Vec<Plot> {
     let mut stretches: Vec<Stretch> = plotter.table.rows.iter().filter_map(Stretch::of).collect();
-    let length = common_length(&stretches.iter().map(|stretch| stretch.passages).collect::<Vec<_>>());
-    for Stretch { passages, start, .. } in &mut stretches {
-        *passages =
-            &passages[..passages.partition_point(|passage| passage.enter_ns <= start.saturating_add(length))];
+    let Some(first) = stretches.first() else { return Vec::new() };
+    let colours = GroupColours::of(plotter.table, &first.record.names);
+    if first.is_trace() {
+        // One scale for those that end at about the same time. One that falls far behind has its own.
+        let whole = || stretches.iter().filter(|it| !it.is_cut()).map(|it| it.length);
+        let limit = whole().min().map_or(0, |shortest| shortest.saturating_add(shortest / 4));
+        let common = whole().filter(|length| *length <= limit).max().unwrap_or(0);
+        stretches.iter_mut().filter(|it| !it.is_cut()).for_each(|it| it.length = it.length.max(common));
+    } else {
+        let length = common_length(&stretches.iter().map(|stretch| stretch.passages).collect::<Vec<_>>());
+        stretches.iter_mut().for_each(|stretch| stretch.length = length);
     }
-    let groups = stretches.iter().flat_map(|stretch| stretch.passages).map(|passage| passage.group);
-    let groups = Vec::from_iter(groups.collect::<BTreeSet<_>>());
-    stretches.iter().map(|stretch| plot(plotter, stretch, length, &groups)).collect()
+    stretches.iter().map(|stretch| plot(plotter, stretch, &colours)).collect()
 }
 
-fn plot(plotter: &Plotter, stretch: &Stretch, length: Nanos, groups: &[Group]) -> Plot {
-    let Stretch { row, record, passages, start, is_whole } = *stretch;
+fn plot(plotter: &Plotter, stretch: &Stretch, colours: &GroupColours) -> Plot {
+    let Stretch { row, record, passages, start, length, is_whole } = *stretch;
+    let passages = &passages[..passages.partition_point(|it| it.enter_ns <= start.saturating_add(length))];
     let names = &record.names;
     let processes: Vec<ProcessId> = match record.tally.waits_by_process.len() {
         n if n <= MOST_IDLE_ROWS => (0..n).collect(),
         _ => Vec::from_iter(passages.iter().map(|passage| passage.process).collect::<BTreeSet<_>>()),
     };
-    let axis = Axis::ruler(Variable { label: "time", is_time: true }, length as f64);
+    let axis = time_axis(names.clock.as_ref(), start, length);
     let mut canvas = plotter.canvas_of("Who was inside", row);
     let (area, row_height) = draw_rows(&mut canvas, &processes, names, axis.overhang());
     let extent = |from: Nanos, to: Nanos| {
         let [left, right] = [from, to].map(|time| area.x(&axis, time.saturating_sub(start) as f64));
-        (left, (right - left).max(1.0))
+        (left, (right - left).max(0.8))
     };
     let band = |round: &[Passage]| {
         let (left, width) =
             extent(round[0].enter_ns, round.iter().map(|passage| passage.exit_ns).max().unwrap_or(0));
         rectangle(left, area.top, width, area.bottom - area.top)
     };
-    canvas.fill(passages.chunk_by(|a, b| a.group == b.group).step_by(2).map(band).collect(), "#f0f0f0");
-    axis.draw_below(&mut canvas, area);
-    let mut legend = Vec::new();
-    for (index, colour) in GROUP_COLOURS.into_iter().enumerate().take(groups.len()) {
-        let sharing: Vec<Group> = groups.iter().copied().skip(index).step_by(GROUP_COLOURS.len()).collect();
-        let bar = |passage: &Passage| {
-            let (left, width) = extent(passage.enter_ns, passage.exit_ns);
-            let row = processes.partition_point(|process| *process < passage.process) as f64;
-            rectangle(left, area.top + (row + 0.1) * row_height, width, 0.8 * row_height)
-        };
-        let bars = passages.iter().filter(|passage| sharing.contains(&passage.group)).map(bar);
-        canvas.fill(bars.collect(), colour);
-        legend.push((Key::Patch(colour), group_names(&sharing, names)));
+    if !stretch.is_trace() {
+        canvas.fill(passages.chunk_by(|a, b| a.group == b.group).step_by(2).map(band).collect(), "#f0f0f0");
     }
-    canvas.legend(&legend.iter().map(|(key, names)| (*key, names.as_str())).collect::<Vec<_>>());
+    axis.draw_below(&mut canvas, area);
+    // A set, since the bars of a long trace fall on each other.
+    let mut bars = vec![BTreeSet::new(); colours.names.len()];
+    for passage in passages {
+        let (left, width) = extent(passage.enter_ns, passage.exit_ns);
+        let row = processes.partition_point(|process| *process < passage.process) as f64;
+        let middle = tenths(area.top + (row + 0.5) * row_height);
+        bars[colours.place(passage.group)].insert(format!("{}h{}", move_to(left, middle), tenths(width)));
+    }
+    for (place, bars) in bars.into_iter().enumerate() {
+        canvas.stroke(bars.into_iter().collect(), colours.colour(place), tenths(0.8 * row_height));
+    }
+    colours.draw_legend(&mut canvas);
     let caveat = if is_whole { "" } else { " Those who entered earlier are not shown." };
-    let since = rounded(start as f64);
-    canvas.remark(&format!("Entries shown: {}, from {since} into the trial.{caveat}", passages.len()));
-    plotter.finish_of("timeline", row, canvas, data(passages, names))
+    let (shown, all, since) = (passages.len(), record.tally.entries, rounded(start as f64));
+    let since = if start > 0 { format!(", from {since} into the trial") } else { String::new() };
+    canvas.remark(&format!("Entries shown: {shown} of {all}{since}.{caveat}"));
+    if stretch.is_trace() && stretch.is_cut() {
+        canvas.remark("For a later stretch, run again with --from.");
+    }
+    let mut data = data(passages, names);
+    data.clock_ms = names.clock.as_ref().map(in_milliseconds);
+    data.timeline = Some(TimeScale { start, length, edges: [area.left, area.right, area.top, area.bottom] });
+    plotter.finish_of("timeline", row, canvas, data)
 }
 
 /// Names as many rows as have room. Returns their area and the height of one.
@@ -114,9 +146,11 @@ fn draw_rows(canvas: &mut Canvas, processes: &[ProcessId], names: &Names, overha
     let named = processes.iter().enumerate().step_by((LINE / row_height).ceil() as usize);
     let named: Vec<_> =
         named.map(|(row, process)| (row, fit(&names.process(*process), FONT, 90.0))).collect();
-    let (left, top) =
-        (MARGIN + LINE + widest(named.iter().map(|(_, name)| name), FONT) + 8.0, canvas.top + 2.0);
-    let bottom = top + (rows * row_height + 6.0).max(50.0);
+    let (left, top) = (
+        MARGIN + LINE + widest(named.iter().map(|(_, name)| name), FONT).max(16.0).ceil() + 8.0,
+        canvas.top + 2.0,
+    );
+    let bottom = top + (rows * row_height + 6.0).max(50.0).ceil();
     let area = Area { left, right: WIDTH - MARGIN - overhang, top, bottom };
     canvas.upright_text(MARGIN + LINE / 2.0 - 2.0, area.top.midpoint(area.bottom), "process");
     for (row, name) in named {
@@ -125,19 +159,13 @@ fn draw_rows(canvas: &mut Canvas, processes: &[ProcessId], names: &Names, overha
     (area, row_height)
 }
 
-fn group_names(groups: &[Group], names: &Names) -> String {
-    let listed: Vec<String> = groups.iter().take(4).map(|group| names.group(*group)).collect();
-    let kind = if groups.len() == 1 { "group" } else { "groups" };
-    format!("{kind} {}{}", listed.join(", "), if groups.len() > listed.len() { ", …" } else { "" })
-}
-
 fn data(passages: &[Passage], names: &Names) -> Data {
     let mut data = Data::with_columns(&["process", "group", "request_ns", "enter_ns", "exit_ns"]);
     for passage in passages {
         let (process, group) = (names.process(passage.process), names.group(passage.group));
         let [request, enter, exit] =
             [passage.request_ns, passage.enter_ns, passage.exit_ns].map(|time| time.to_string());
-        data.add(&[&process, &group, &request, &enter, &exit].map(String::as_str), &[]);
+        data.add(None, &[&process, &group, &request, &enter, &exit].map(String::as_str), &[]);
     }
     data
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::draw::canvas::Canvas;
+use super::draw::canvas::{Canvas, series};
 use crate::analysis::Row;
 
 /// The kinds of reason not to trust these rows.
-fn kinds<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> BTreeSet<&'static str> {
+pub fn kinds<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> Vec<&'static str> {
     let of = |row: &'a Row| {
         row.summary.marks.iter().map(|mark| mark.kind).chain((row.summary.violations > 0).then_some("failed"))
     };
-    rows.into_iter().flat_map(of).collect()
+    BTreeSet::from_iter(rows.into_iter().flat_map(of)).into_iter().collect()
 }
 
 /// The name of what shows these rows, with a sign if any is in doubt.
@@ -18,11 +18,21 @@ pub fn label<'a>(name: &str, rows: impl IntoIterator<Item = &'a Row<'a>>) -> Str
     if kinds(rows).is_empty() { name.into() } else { format!("{name} !") }
 }
 
-/// Explains the sign.
-pub fn remark<'a>(canvas: &mut Canvas, is_partial: bool, rows: impl IntoIterator<Item = &'a Row<'a>>) {
-    let kinds = Vec::from_iter(kinds(rows));
-    if !kinds.is_empty() {
-        canvas.remark(&format!("! has values not to be trusted: {}.", kinds.join(", ")));
+pub const SIGN: &str = "! has values";
+pub const RINGS: &str = "Ringed points are";
+
+/// Explains the sign, or the rings. Each row comes with the owner of the series that shows it.
+pub fn remark<'a>(
+    canvas: &mut Canvas,
+    what: &str,
+    is_partial: bool,
+    rows: impl Iterator<Item = (Option<&'a str>, &'a Row<'a>)>,
+) {
+    let (owners, rows): (BTreeSet<_>, Vec<_>) = rows.filter(|(_, row)| !kinds([*row]).is_empty()).unzip();
+    if !rows.is_empty() {
+        let owners = owners.into_iter().collect::<Option<Vec<_>>>().map(|owners| owners.join(","));
+        let text = format!("{what} not to be trusted: {}.", kinds(rows).join(", "));
+        canvas.group(series(owners.as_deref(), &[]).set("class", "remark"), |canvas| canvas.remark(&text));
     }
     if is_partial {
         canvas.remark("Partial: not all trials were run.");

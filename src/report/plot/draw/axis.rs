@@ -1,12 +1,18 @@
 //! An axis: its range, its unit and its ticks.
 
-use super::canvas::{Anchor, Canvas, FAINT, FONT, INK, INNER_WIDTH, LINE, MARGIN, WIDTH, segment};
+use svg::node::element::Group;
+
+use super::canvas::{
+    Anchor, Canvas, FAINT, FONT, INK, INNER_WIDTH, LINE, MARGIN, WIDTH, move_to, segment, tenths,
+};
 use super::text::{widest, width, wrap};
 use crate::measure::Estimate;
 
 /// Values that differ by more than this factor get a logarithmic axis.
 const LINEAR_SPREAD: f64 = 30.0;
 const TICK: f64 = 4.0;
+/// So many characters of a tick have room on an axis that the page's script may stretch.
+const TICK_ROOM: usize = 5;
 
 /// What an axis measures. Times are given in nanoseconds.
 #[derive(Clone, Copy)]
@@ -39,6 +45,8 @@ pub struct Axis {
     to: f64,
     is_log: bool,
     has_grid: bool,
+    /// It starts at zero, and what is drawn along it may be stretched if its ticks are divided.
+    may_stretch: bool,
     ticks: Vec<(f64, String)>,
 }
 
@@ -63,7 +71,7 @@ fn tick_text(value: f64) -> String {
 
 impl Axis {
     pub fn with_ticks(label: &str, from: f64, to: f64, ticks: Vec<(f64, String)>) -> Self {
-        Self { label: label.into(), from, to, is_log: false, has_grid: true, ticks }
+        Self { label: label.into(), from, to, is_log: false, has_grid: true, may_stretch: false, ticks }
     }
 
     /// From zero to the first tick at or above `highest`.
@@ -86,7 +94,7 @@ impl Axis {
         let (label, unit) = variable.in_unit(highest, false);
         let values = (first as u32..=last as u32).map(|tick| f64::from(tick) * step);
         let ticks = values.map(|value| (value, tick_text(value / unit))).collect();
-        Self::with_ticks(&label, first * step, last * step, ticks)
+        Self { may_stretch: first == 0.0, ..Self::with_ticks(&label, first * step, last * step, ticks) }
     }
 
     fn logarithmic(variable: Variable, lowest: f64, highest: f64) -> Self {
@@ -133,6 +141,7 @@ impl Axis {
         } else {
             Self::linear(variable, highest)
         };
+        axis.may_stretch = false;
         let (_, unit) = variable.in_unit(highest, is_log);
         let own_ticks: Vec<_> = values.iter().map(|value| (*value, tick_text(value / unit))).collect();
         let are_tidy = own_ticks.len() <= 12 && own_ticks.iter().all(|(_, text)| text.len() <= 5);
@@ -152,9 +161,13 @@ impl Axis {
 
     /// From zero to exactly `length`, without a grid.
     pub fn ruler(variable: Variable, length: f64) -> Self {
-        let mut axis = Self { to: length, has_grid: false, ..Self::linear(variable, length) };
-        axis.ticks.retain(|(value, _)| *value <= length);
-        axis
+        let Self { label, ticks, .. } = Self::linear(variable, length);
+        Self::marked_ruler(&label, length, ticks)
+    }
+
+    pub fn marked_ruler(label: &str, length: f64, mut ticks: Vec<(f64, String)>) -> Self {
+        ticks.retain(|(value, _)| *value <= length);
+        Self { has_grid: false, ..Self::with_ticks(label, 0.0, length, ticks) }
     }
 
     fn place(&self, value: f64) -> f64 {
@@ -172,12 +185,19 @@ impl Axis {
         (value - from) / (to - from)
     }
 
+    /// From the start. A short one keeps more digits where the script may stretch it.
+    fn distance(&self, value: f64, length: f64) -> f64 {
+        let distance = self.share(value) * length;
+        let decimals = if self.may_stretch { (2.0 - distance.log10().floor()).clamp(1.0, 5.0) } else { 1.0 };
+        (distance * 10f64.powf(decimals)).round() / 10f64.powf(decimals)
+    }
+
     /// The ticks whose texts keep clear of the one before, with their distances from the start.
     fn spaced_ticks(&self, length: f64, extent: impl Fn(&str) -> f64) -> Vec<(f64, &str)> {
         let mut free_from = f64::NEG_INFINITY;
         let mut ticks = Vec::new();
         for (value, text) in &self.ticks {
-            let (distance, half) = (self.share(*value) * length, extent(text) / 2.0);
+            let (distance, half) = (tenths(self.share(*value) * length), extent(text) / 2.0);
             if distance - half >= free_from {
                 ticks.push((distance, text.as_str()));
                 free_from = distance + half;
@@ -188,24 +208,42 @@ impl Axis {
 
     /// The last tick's text reaches this far beyond the axis.
     pub fn overhang(&self) -> f64 {
-        self.ticks.last().map_or(0.0, |(_, text)| width(text, FONT) / 2.0).max(6.0)
+        (self.ticks.last().map_or(0.0, |(_, text)| width(text, FONT)).max(self.tick_room()) / 2.0)
+            .max(6.0)
+            .ceil()
+    }
+
+    fn tick_room(&self) -> f64 {
+        if self.may_stretch { width(&format!("{:0<TICK_ROOM$}", "0."), FONT) } else { 0.0 }
+    }
+
+    /// Of the ticks' texts. It tells the script along which coordinate it may stretch, and between what.
+    fn tick_group(&self, anchor: &str, coordinate: char, zero: f64, end: f64) -> Group {
+        let group = Group::new().set("text-anchor", anchor);
+        if self.may_stretch {
+            group.set("data-stretch", format!("{coordinate} {zero} {end} {TICK_ROOM}"))
+        } else {
+            group
+        }
     }
 
     /// Draws the axis under an area, and its grid through it.
     pub fn draw_below(&self, canvas: &mut Canvas, area: Area) {
         let ticks = self.spaced_ticks(area.width(), |text| width(text, FONT) + 6.0);
-        let lines = |from, to| -> String {
-            ticks.iter().map(|(x, _)| segment((area.left + x, from), (area.left + x, to))).collect()
-        };
+        let places = || ticks.iter().map(|(x, text)| (area.left + x, text));
         if self.has_grid {
-            canvas.stroke(lines(area.top, area.bottom), FAINT, 0.8);
+            canvas.stroke(
+                places().map(|(x, _)| segment((x, area.top), (x, area.bottom))).collect(),
+                FAINT,
+                0.8,
+            );
         }
-        let base = segment((area.left, area.bottom), (area.right, area.bottom));
-        canvas.stroke(base + &lines(area.bottom, area.bottom + TICK), INK, 0.8);
+        let marks: String = places().map(|(x, _)| format!("{}v{TICK}", move_to(x, area.bottom))).collect();
+        canvas.stroke(segment((area.left, area.bottom), (area.right, area.bottom)) + &marks, INK, 0.8);
         canvas.top = area.bottom + TICK + 2.0;
-        for (x, text) in &ticks {
-            canvas.text(area.left + x, canvas.top + LINE / 2.0, Anchor::Middle, text);
-        }
+        canvas.group(self.tick_group("middle", 'x', area.left, area.right), |canvas| {
+            places().for_each(|(x, text)| canvas.text(x, canvas.top + LINE / 2.0, Anchor::Start, text));
+        });
         canvas.top += LINE + 2.0;
         for line in wrap(&self.label, FONT, INNER_WIDTH, 2) {
             let centre = area.left.midpoint(area.right).min(WIDTH - MARGIN - width(&line, FONT) / 2.0);
@@ -223,15 +261,17 @@ impl Axis {
             left += LINE;
         }
         let ticks = self.spaced_ticks(height, |_| LINE);
-        left += widest(ticks.iter().map(|(_, text)| text), FONT) + 2.0 * TICK + 2.0;
-        let lines = |from, to| -> String {
-            ticks.iter().map(|(y, _)| segment((from, bottom - y), (to, bottom - y))).collect()
+        left += (widest(ticks.iter().map(|(_, text)| text), FONT).max(self.tick_room()) + 2.0 * TICK).ceil();
+        let lines = |length: f64| -> String {
+            ticks.iter().map(|(y, _)| format!("{}h{length}", move_to(left, bottom - y))).collect()
         };
-        canvas.stroke(lines(left, right), FAINT, 0.8);
-        canvas.stroke(segment((left, top), (left, bottom)) + &lines(left - TICK, left), INK, 0.8);
-        for (y, text) in &ticks {
-            canvas.text(left - 2.0 * TICK, bottom - y, Anchor::End, text);
-        }
+        canvas.stroke(lines(right - left), FAINT, 0.8);
+        canvas.stroke(segment((left, top), (left, bottom)) + &lines(-TICK), INK, 0.8);
+        canvas.group(self.tick_group("end", 'y', bottom, top), |canvas| {
+            ticks
+                .iter()
+                .for_each(|(y, text)| canvas.text(left - 2.0 * TICK, bottom - y, Anchor::Start, text));
+        });
         Area { left, right, top, bottom }
     }
 }
@@ -251,11 +291,11 @@ impl Area {
     }
 
     pub fn x(self, axis: &Axis, value: f64) -> f64 {
-        self.left + axis.share(value) * self.width()
+        self.left + axis.distance(value, self.width())
     }
 
     pub fn y(self, axis: &Axis, value: f64) -> f64 {
-        self.bottom - axis.share(value) * (self.bottom - self.top)
+        self.bottom - axis.distance(value, self.bottom - self.top)
     }
 }
 

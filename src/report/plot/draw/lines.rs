@@ -1,9 +1,9 @@
 //! Curves over a numeric axis.
 
 use super::axis::{Area, Axis, ends};
-use super::canvas::{Canvas, Key, MARGIN, WIDTH, marker, move_to, segment, tenths};
+use super::canvas::{Canvas, Key, MARGIN, WIDTH, line_to, marker, move_to, segment, series};
 use super::style::Style;
-use crate::measure::Estimate;
+use super::value::Value;
 
 const HEIGHT: f64 = 220.0;
 /// More markers than this would hide their line.
@@ -11,9 +11,10 @@ const MOST_MARKERS: usize = 14;
 
 pub struct Line<'a> {
     pub label: &'a str,
+    pub owner: Option<&'a str>,
     pub style: Style,
     /// In ascending order of x.
-    pub points: Vec<(f64, Estimate)>,
+    pub points: Vec<(f64, Value)>,
 }
 
 pub struct Lines<'a> {
@@ -30,43 +31,53 @@ impl Lines<'_> {
         self.x.draw_below(canvas, area);
         if let Some(level) = self.reference {
             let y = area.y(&self.y, level);
-            canvas.stroke(segment((area.left, y), (area.right, y)), "#777", 0.8);
+            canvas.reference((area.left, y), (area.right, y));
         }
         for (number, line) in self.lines.iter().enumerate() {
-            self.draw_line(canvas, area, line, number);
+            canvas.group(series(line.owner, &[]), |canvas| self.draw_line(canvas, area, line, number));
         }
-        canvas.legend(&self.lines.iter().map(|line| (Key::Line(line.style), line.label)).collect::<Vec<_>>());
+        canvas.legend(
+            &self
+                .lines
+                .iter()
+                .map(|line| (Key::Line(line.style), line.label, line.owner))
+                .collect::<Vec<_>>(),
+        );
     }
 
     fn draw_line(&self, canvas: &mut Canvas, area: Area, line: &Line, number: usize) {
-        let (mut path, mut whiskers, mut centres) = (String::new(), String::new(), Vec::new());
+        let (mut path, mut whiskers, mut placed) = (String::new(), String::new(), Vec::new());
         let mut is_joined = false;
-        for (x, estimate) in &line.points {
+        for (x, value) in &line.points {
             // An undefined value breaks the line, so that it cannot be read as measured.
-            let Some(mean) = estimate.mean.filter(|mean| self.y.holds(*mean)) else {
+            let Some(mean) = value.estimate.mean.filter(|mean| self.y.holds(*mean)) else {
                 is_joined = false;
                 continue;
             };
             let (x, y) = (area.x(&self.x, *x), area.y(&self.y, mean));
-            path += &if is_joined { format!(" {} {}", tenths(x), tenths(y)) } else { move_to(x, y) };
+            path += &if is_joined { line_to(x, y) } else { move_to(x, y) };
             is_joined = true;
-            centres.push((x, y));
-            if let Some((low, high)) = ends(*estimate).filter(|(low, high)| low < high) {
+            placed.push((*value, (x, y)));
+            if let Some((low, high)) = ends(value.estimate).filter(|(low, high)| low < high) {
                 whiskers += &segment((x, area.y(&self.y, low)), (x, area.y(&self.y, high)));
                 for y in
                     [low, high].into_iter().filter(|end| self.y.holds(*end)).map(|end| area.y(&self.y, end))
                 {
-                    whiskers += &segment((x - 3.0, y), (x + 3.0, y));
+                    whiskers += &(move_to(x - 3.0, y) + "h6");
                 }
             }
         }
-        if centres.is_empty() {
+        if placed.is_empty() {
             return;
         }
         canvas.stroke(whiskers, line.style.colour, 0.9);
         canvas.line(path, line.style);
-        let stride = if centres.len() <= MOST_MARKERS { 1 } else { centres.len().div_ceil(MOST_MARKERS / 2) };
+        let stride = if placed.len() <= MOST_MARKERS { 1 } else { placed.len().div_ceil(MOST_MARKERS / 2) };
         // Staggered, so that curves which coincide each show some of theirs.
-        canvas.add(marker(line.style, centres.into_iter().skip(number % stride).step_by(stride)));
+        canvas.add(marker(
+            line.style,
+            placed.iter().map(|(_, centre)| *centre).skip(number % stride).step_by(stride),
+        ));
+        canvas.values(&placed);
     }
 }

@@ -17,7 +17,7 @@ pub struct TreeLayout<'a> {
 
 pub fn disc((x, y): (f64, f64), radius: f64) -> String {
     let arc = |across: f64| format!("a{radius:.2} {radius:.2} 0 1 0 {across:.2} 0");
-    move_to(tenths(x) - radius, y) + &arc(2.0 * radius) + &arc(-2.0 * radius) + "z"
+    move_to(tenths(x - radius), tenths(y)) + &arc(2.0 * radius) + &arc(-2.0 * radius) + "z"
 }
 
 /// Leaves take the places 0, 1, 2 and so on; a parent stands midway over its children.
@@ -74,9 +74,11 @@ impl<'a> TreeLayout<'a> {
         scale
     }
 
-    /// The largest discs are named, where there is room beside them.
+    /// A node's number is its row in the data. The largest discs are named, where there is room beside them.
     pub fn draw(&self, canvas: &mut Canvas, radii: &[f64], colour: &str, name: impl Fn(usize) -> String) {
-        let centres: Vec<_> = self.centres.iter().map(|(x, y)| (*x, y + canvas.top)).collect();
+        let centres: Vec<_> =
+            self.centres.iter().map(|(x, y)| (tenths(*x), tenths(y + canvas.top))).collect();
+        centres.iter().enumerate().for_each(|(node, centre)| canvas.spot(node, &[*centre]));
         let ends = |(node, parent): (usize, &Option<usize>)| Some((centres[node], *centres.get((*parent)?)?));
         let links: Vec<_> = self.parents.iter().enumerate().filter_map(ends).collect();
         canvas.stroke(links.iter().map(|(from, to)| segment(*from, *to)).collect(), "#b0b0b0", 0.8);
