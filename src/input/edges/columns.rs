@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use super::delays::{Delays, is_missing, may_be_delay};
+use super::headings::{holds_no_delays, known_delay, known_ends, only_others, typical_beside};
 use crate::base::{Law, quoted};
 use crate::input::cells::Heading;
 use crate::input::mapping::{Fields, Mapped, Mapping};
@@ -17,26 +18,6 @@ const FIELDS: Fields = Fields {
     example: "from=src,to=dst,delay=avg:1ms",
 };
 const MATRIX_ADVICE: &str = "for a square table, give --link-columns delay=matrix:1ms";
-const END_HEADINGS: [[&str; 2]; 7] = [
-    ["from", "to"],
-    ["source", "target"],
-    ["source", "destination"],
-    ["src", "dst"],
-    ["parent", "child"],
-    ["node1", "node2"],
-    ["process1", "process2"],
-];
-const DELAY_HEADINGS: [&str; 2] = ["delay", "latency"];
-/// Without the gaps between their words.
-const ROUND_TRIP_HEADINGS: [&str; 7] =
-    ["rtt", "ping", "pingtime", "roundtrip", "roundtriptime", "roundtripdelay", "roundtriplatency"];
-const TYPICAL: [&str; 4] = ["avg", "average", "mean", "median"];
-/// A heading with one of these words, and no unit of time, stands over numbers that are no delays.
-#[rustfmt::skip]
-const OTHER_QUANTITIES: [&str; 22] = [
-    "id", "index", "port", "vlan", "year", "bandwidth", "bw", "capacity", "speed", "kbps", "mbps", "gbps", "mtu",
-    "loss", "distance", "km", "miles", "price", "key", "linkspeed", "linkspeedraw", "linklabel",
-];
 
 /// `--link-columns`.
 #[derive(Clone)]
@@ -110,28 +91,6 @@ impl LinkMap {
     }
 }
 
-fn known_ends(row: &[impl AsRef<str>]) -> Option<[usize; 2]> {
-    let find = |name: &str| row.iter().position(|cell| Heading::new(cell.as_ref()).name == name);
-    END_HEADINGS.iter().find_map(|[a, b]| Some([find(a)?, find(b)?]))
-}
-
-/// The likeliest column of delays, and whether they are round trips.
-fn known_delay(row: &[impl AsRef<str>]) -> Option<(usize, bool)> {
-    let rank = |heading: Heading| {
-        let name = String::from_iter(heading.words());
-        let rank = DELAY_HEADINGS.iter().chain(&ROUND_TRIP_HEADINGS).position(|known| *known == name)?;
-        Some((heading.short_unit.is_some(), rank))
-    };
-    let ranked = row.iter().zip(0..).filter_map(|(cell, it)| Some((rank(Heading::new(cell.as_ref()))?, it)));
-    ranked.min().map(|((_, rank), column)| (column, rank >= DELAY_HEADINGS.len()))
-}
-
-/// Beside a column of delays, two others can only be the ends.
-fn only_others(row: &[impl AsRef<str>], delay: Option<usize>) -> Option<[usize; 2]> {
-    let is_other = |column: &usize| Some(*column) != delay && !row[*column].as_ref().is_empty();
-    Vec::from_iter((0..row.len()).filter(is_other).take(3)).try_into().ok()
-}
-
 pub struct Columns<'a> {
     head: &'a Head,
     map: &'a LinkMap,
@@ -185,10 +144,7 @@ impl<'a> Columns<'a> {
         self.delays.unit = heading.unit;
         // A link that takes minutes is far less likely than a table of minimums.
         let Some(suffix) = heading.short_unit else { return Ok(()) };
-        let is_typical = |other: &String| {
-            heading.is_varied_by(other) && Heading::new(other).words().any(|word| TYPICAL.contains(&word))
-        };
-        let advice = self.advice_for_unit(header.iter().position(is_typical).unwrap_or(column));
+        let advice = self.advice_for_unit(typical_beside(&heading, header).unwrap_or(column));
         let cause = format!("{suffix} in {} may be a statistic and not a unit", quoted(&header[column]));
         Err(format!("{cause}; name the column to read and its unit, as in {advice}"))
     }
@@ -234,7 +190,7 @@ impl<'a> Columns<'a> {
         let columns = self.map.0.advice(&[("from", &from), ("to", &to), ("delay", &(delay + ":1ms"))]);
         let advice = match row.len() {
             _ if may_be_delay(row[2]) => {
-                format!("to read that column alone, give {}", self.advice_for_unit(2))
+                format!("to read that column alone, give {}; {MATRIX_ADVICE}", self.advice_for_unit(2))
             }
             3 => format!("if this is a header, name its columns, as in {columns}"),
             _ => format!("{MATRIX_ADVICE}; under a header of your own, map from=, to= and delay= there"),
@@ -279,13 +235,4 @@ impl<'a> Columns<'a> {
         };
         halved.into_iter().chain(unread)
     }
-}
-
-fn holds_no_delays(header: &[String], column: usize) -> bool {
-    header.get(column).map(|text| Heading::new(text)).is_some_and(|heading| {
-        // pandas and R number the rows in a first column without a heading.
-        let numbers_rows = column == 0 && heading.name.is_empty();
-        let is_time = heading.unit.is_some() && heading.short_unit.is_none();
-        numbers_rows || (!is_time && heading.words().any(|word| OTHER_QUANTITIES.contains(&word)))
-    })
 }

@@ -3,6 +3,7 @@
 mod columns;
 mod delays;
 mod dictionaries;
+mod headings;
 mod links;
 mod matrix;
 

@@ -119,6 +119,14 @@ fn a_matrix_has_a_link_in_each_cell() {
     ] {
         refused(&folder(content), line, cause);
     }
+    // As those refusals advise.
+    for (content, wait_ms) in
+        [("site,0,7\n0,,2\n7,3,\n", 5.0), ("0,11,12\n11,,13\n12,13,\n", 24.0), ("from 0 b\n0 - 2\n", 4.0)]
+    {
+        assert_eq!(run(&folder(content), line).wait_ms(), wait_ms, "{content}");
+    }
+    let bare = folder("0 1 2 3\n1 0 1 1\n2 1 0 1\n3 1 1 0\n");
+    assert_eq!(follow(&bare, "--trace t.csv --topology f", "--link-columns delay=matrix:1ms").wait_ms(), 6.0);
 }
 
 #[test]
