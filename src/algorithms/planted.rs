@@ -6,9 +6,10 @@ use std::hash::{Hash, Hasher};
 pub use crate::Event;
 use crate::{
     Algorithm, Catalog, Check, Finding, Group, Options, Outbox, ProcessId, Property, Protocol, Reach, Site,
+    Timer,
 };
 
-/// Stands in for all three handlers, and tampers with the event, the state or the outbox.
+/// Stands in for all the handlers, and tampers with the event, the state or the outbox.
 pub type Mistake<P> = fn(&mut P, Event<<P as Protocol>::Message>, &mut Outbox<<P as Protocol>::Message>);
 
 #[derive(Clone)]
@@ -27,6 +28,10 @@ impl<P: Protocol> Protocol for Planted<P> {
 
     fn on_message(&mut self, from: ProcessId, message: P::Message, out: &mut Outbox<P::Message>) {
         self.1(&mut self.0, Event::Message(from, message), out);
+    }
+
+    fn on_timer(&mut self, timer: Timer, out: &mut Outbox<P::Message>) {
+        self.1(&mut self.0, Event::Timer(timer), out);
     }
 
     fn numbers_in(&self, message: &P::Message) -> usize {
