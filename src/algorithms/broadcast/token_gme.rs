@@ -14,6 +14,9 @@ use super::queue::{Queue, Request, in_turn};
 use crate::engine::Algorithm;
 use crate::protocol::{Group, Outbox, ProcessId, Protocol, Reach, Site, others};
 
+/// The first session's, so that no group is favoured.
+const NO_GROUP: Group = Group::MAX;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Message {
     Request(Request),
@@ -65,7 +68,7 @@ pub struct TokenGme {
 pub fn algorithm() -> Algorithm {
     Algorithm::new("token-gme", Reach::Everyone, TokenGme::new)
         .built_in(17)
-        .good_for("tens of peers, slow links and cheap messages")
+        .good_for("cheap messages, slow links and many groups")
         .source("Mittal and Mohan, reconstructed")
         .bounds("2n-1 messages; sync 1")
         .claims_concurrent_occupancy()
@@ -118,7 +121,7 @@ impl TokenGme {
     fn new(site: Site) -> Self {
         let token = (site.id() == site.tree().root()).then(|| {
             let kind = Kind::Primary { queue: Queue::new(site.n()), secondaries: 0 };
-            let session = Session { number: 1, group: 0, releases_due: 0 };
+            let session = Session { number: 1, group: NO_GROUP, releases_due: 0 };
             Box::new(Token { session, conflict: false, kind })
         });
         let heard = vec![Request::default(); site.n()];

@@ -2,4 +2,5 @@
 
 mod joung;
 mod passages;
+mod rivals;
 mod tree;

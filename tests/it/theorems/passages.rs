@@ -4,6 +4,9 @@ use serde::Deserialize;
 
 use crate::support::gme_bench;
 
+/// The delay of a link in tests that count hops.
+pub const HOP: u64 = 1_000_000;
+
 #[derive(Clone, Debug, Deserialize)]
 pub struct Passage {
     trial: u32,
@@ -12,6 +15,12 @@ pub struct Passage {
     pub request_ns: u64,
     pub enter_ns: u64,
     pub exit_ns: u64,
+}
+
+impl Passage {
+    pub fn hops_waited(&self) -> u64 {
+        (self.enter_ns - self.request_ns).div_ceil(HOP)
+    }
 }
 
 /// The passages of one trial, in order of entry.

@@ -4,10 +4,9 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::passages::{Passage, Trial, trials};
+use super::passages::{HOP, Passage, Trial, trials};
 use crate::support::simulate;
 
-const HOP: u64 = 1_000_000;
 const ALGORITHMS: [&str; 4] = ["alpha", "beta", "gamma", "optimal"];
 
 struct Tree {
@@ -56,10 +55,6 @@ impl Tree {
         };
         [(2, "1ms"), (3, "20ms"), (10, "5ms")].into_iter().flat_map(run).collect()
     }
-}
-
-fn hops_waited(passage: &Passage) -> u64 {
-    (passage.enter_ns - passage.request_ns).div_ceil(HOP)
 }
 
 /// For each switch whose entrant was waiting: the delay, and by how many hops the next round's first
@@ -133,7 +128,7 @@ fn section_4_1_with_two_groups_gamma_gains_by_letting_a_process_enter_again() {
 fn theorem_2_and_section_1_a_lone_request_waits_for_one_round_trip() {
     for tree in [STAR, LINE, BINARY] {
         let deepest = format!("{},A,0,1", tree.n - 1);
-        let waits = ALGORITHMS.map(|algorithm| hops_waited(&tree.replay(algorithm, &deepest).0[0]));
+        let waits = ALGORITHMS.map(|algorithm| tree.replay(algorithm, &deepest).0[0].hops_waited());
         // That is at most 2h, and on the line exactly.
         assert_eq!(waits, [2 * tree.height; 4], "{}", tree.shape);
     }
@@ -142,7 +137,7 @@ fn theorem_2_and_section_1_a_lone_request_waits_for_one_round_trip() {
 #[test]
 fn theorem_2s_waiting_time_does_not_hold_behind_an_idle_open_session() {
     let waits =
-        ALGORITHMS.map(|algorithm| hops_waited(&STAR.replay(algorithm, "1,A,0,1\n2,A,20,1\n3,B,40,1").0[2]));
+        ALGORITHMS.map(|algorithm| STAR.replay(algorithm, "1,A,0,1\n2,A,20,1\n3,B,40,1").0[2].hops_waited());
     assert_eq!(waits, STAR.bounds([4, 4, 4, 3]));
 }
 
@@ -158,7 +153,7 @@ fn behind_an_idle_open_session_a_lone_request_waits_at_most_4h_or_with_optimal_3
             }
         }
         for (algorithm, bound) in ALGORITHMS.iter().zip(tree.bounds([4, 4, 4, 3])) {
-            let longest = tree.replay(algorithm, &requests).0.iter().map(hops_waited).max().unwrap();
+            let longest = tree.replay(algorithm, &requests).0.iter().map(Passage::hops_waited).max().unwrap();
             assert!(longest <= bound, "{algorithm} on {}: {longest} hops", tree.shape);
         }
     }
