@@ -65,20 +65,30 @@ fn mean(times: &Distribution) -> Duration {
     Duration::from_secs_f64(times.mean.unwrap() / 1e9)
 }
 
+/// The algorithms of a list such as `--algorithm` takes.
+fn names(list: &str) -> Vec<String> {
+    let rows = run(&options(&[("algorithm", list), ("engine", "sim"), ("requests", "1")]), 0).summaries();
+    rows.into_iter().map(|row| row.algorithm).collect()
+}
+
+/// A benchmark takes 8 s, so each algorithm runs only on the networks that it is meant for. The
+/// papers' own are all compared on trees.
 fn throughput(criterion: &mut Criterion) {
-    for topology in ["binary", "star", "line", "fork"] {
+    let (on_trees, trees) = (names("papers,trees"), names("trees"));
+    let others = Vec::from_iter(names("all").into_iter().filter(|name| !trees.contains(name)));
+    for topology in ["binary", "star", "line", "fork", "complete"] {
         let mut group = group(criterion, &format!("throughput/{topology}"));
         group.throughput(Throughput::Elements(1));
-        for algorithm in Catalog::built_in().algorithms() {
-            let options = options(&[("topology", topology), ("algorithm", algorithm.name()), WARMUP]);
-            bench_windows(&mut group, algorithm.name(), &options, time_per_entry);
+        for name in if topology == "complete" { &others } else { &on_trees } {
+            let options = options(&[("topology", topology), ("algorithm", name), WARMUP]);
+            bench_windows(&mut group, name, &options, time_per_entry);
         }
     }
 }
 
 fn waits(criterion: &mut Criterion) {
-    for default in run(&options(&[("engine", "sim"), ("requests", "1")]), 0).summaries() {
-        let (name, options) = (&default.algorithm, options(&[("algorithm", &default.algorithm), WARMUP]));
+    for name in &names("papers") {
+        let options = options(&[("algorithm", name), WARMUP]);
         let last = bench_windows(&mut group(criterion, "wait"), name, &options, |row| mean(&row.wait_ns));
         bench_windows(&mut group(criterion, "sync-delay"), name, &options, |row| mean(&row.sync_delay_ns));
         if let Some(results) = last {
