@@ -9,9 +9,9 @@ part=${1:-}
 case $part in
     reproduction) arguments=(reproduce) ;;
     threads) arguments=(--topology all --baseline gamma) ;;
-    own-algorithms | own-algorithms-unseen | own-algorithms-threads | busy-processes) arguments=(sweep "plans/$part.toml") ;;
+    field | own-algorithms | own-algorithms-unseen | own-algorithms-threads | busy-processes) arguments=(sweep "plans/$part.toml") ;;
     *)
-        echo "usage: $0 reproduction|threads|own-algorithms[-unseen|-threads]|busy-processes" >&2
+        echo "usage: $0 reproduction|threads|field|own-algorithms[-unseen|-threads]|busy-processes" >&2
         exit 2
         ;;
 esac
@@ -29,15 +29,24 @@ mkdir "$kept"
 # results.json, with every trial's histograms, is too large to keep. So is every column of a long sweep.
 columns='^(algorithm|topology|n|groups|choice|think|hold|delay|handling|bandwidth|utilization|bytes_per_message|wait_ns(_p99|_max)?'
 columns+='|(throughput_per_s|messages_per_entry|round_size|forum_switches)(_ci95)?|fidelity_throughput)$'
+if [[ $part == field ]]; then
+    # What the map is made from, so that it can be made again without a run.
+    columns='^(algorithm|topology|n|groups|choice|think|hold|delay|handling|requests|violations|marks|utilization'
+    columns+='|bytes_per_message|round_size|wait_ns|(throughput_per_s|wait_ns_p99|hops_per_entry)(_ci95)?)$'
+fi
 # Quoted cells may hold commas, and none of them is kept.
 sed 's/"[^"]*"//g' "$run/results.csv" | awk -F, -v columns="$columns" '
     NR == 1 { for (i = 1; i <= NF; i++) if ($i ~ columns) kept[++count] = i }
     { for (i = 1; i <= count; i++) printf "%s%s", $kept[i], (i < count ? "," : "\n") }' >"$kept/results.csv"
-# The page holds its plots, so their files and the links to them are left out.
-perl -0pe 's#<figcaption>.*?</figcaption>|<details>\s*<summary>Left out to keep.*?</details>##gs' \
+# For size, the page keeps the plots of a sweep's curves, or of a comparison's first scenario.
+from='<section id="details">'
+if [[ $part == threads ]]; then
+    from='id="scenario-2"'
+fi
+FROM=$from perl -0pe 's{\Q$ENV{FROM}\E.*?</section>}{$& =~ s#<h3>.*?<div class="plots">.*?</div>##gsr}se' \
     "$run/report.html" >"$kept/report.html"
 cp "$scratch/tables.md" "$scratch/shown.md"
-contents="[report.html](report.html) shows the plots, and [results.csv](results.csv) has the main measures."
+contents="[report.html](report.html) shows the plots, without most of those of single scenarios, and [results.csv](results.csv) has the main measures."
 
 case $part in
     reproduction)
@@ -53,6 +62,12 @@ case $part in
         for file in "$run"/hdr/binary-*; do
             cp "$file" "$kept/hdr/${file##*/binary-}"
         done
+        ;;
+    field)
+        title="Which algorithm wins where"
+        contents="[Choosing an algorithm](../../docs/choosing.md) explains these tables, and [results.csv](results.csv) has every row."
+        rm "$kept/report.html"
+        scripts/map-field.py plans/field.toml "$kept/results.csv" | sed 's/^### /## /' >"$scratch/shown.md"
         ;;
     busy-processes)
         title="When messages take time: fixed against moving roots, and RA2's vectors"
@@ -82,4 +97,7 @@ if ((bytes > MOST_BYTES)); then
 fi
 rm -rf "results/$part"
 mv "$kept" "results/$part"
+if [[ $part == field ]]; then
+    scripts/map-field.py plans/field.toml results/field/results.csv --into docs/choosing.md
+fi
 echo "results/$part is new; results/ takes $bytes bytes"

@@ -20,7 +20,7 @@ pub fn algorithms() -> [Algorithm; 3] {
     let ra1 = asking("ra1", Sharing::WithinGroup).built_in(3).source("Joung, section 3");
     let star = capturing("ra2-star", Capturing::WhileUnopposed).built_in(7).source("Joung, section 4.4");
     let ra1 = ra1.good_for("a few peers that must enter in order of asking");
-    let ra2 = ra2.good_for("a few peers, long holds and cheap messages");
+    let ra2 = ra2.good_for("cheap messages, and few groups or long holds");
     let star = star.good_for("a few peers that mostly ask for one group");
     [ra1.claims_concurrent_occupancy(), Algorithm { also_checked: &["ra2:0", "ra2:3"], ..ra2 }, star]
 }

@@ -25,7 +25,7 @@ pub struct Maekawa<A> {
 pub fn maekawa() -> Algorithm {
     Algorithm::new("maekawa", Reach::Everyone, Maekawa::plain)
         .built_in(20)
-        .good_for("an even load on all peers, where nobody can share")
+        .good_for("a need for quorums, where nobody can share")
         .source("Maekawa, with Sanders' fix (ignores groups)")
         .bounds("3q to 5q messages; sync 2")
 }
@@ -33,9 +33,9 @@ pub fn maekawa() -> Algorithm {
 pub fn maekawa_m() -> Algorithm {
     Algorithm::new("maekawa-m", Reach::Everyone, Maekawa::with_groups)
         .built_in(19)
-        .good_for("an even load on all peers, and few groups")
+        .good_for("a need for quorums, and seldom a rival group")
         .source("Joung's Maekawa_M, reconstructed")
-        .bounds("3q messages, more under load; sync 2")
+        .bounds("3q to O(nq) messages; sync 2")
         .claims_concurrent_occupancy()
 }
 

@@ -57,9 +57,9 @@ pub fn algorithm() -> Algorithm {
     });
     let algorithm = Algorithm::new("surrogate", Reach::Everyone, Surrogate::new)
         .built_in(18)
-        .good_for("an even load on all peers, and many groups")
+        .good_for("a need for quorums, and groups that compete")
         .source("Atreya, Mittal and Peri, reconstructed")
-        .bounds("3q to 5q messages; sync 2");
+        .bounds("O(q) messages; sync 2");
     Algorithm { known_run, ..algorithm }
 }
 

@@ -86,7 +86,7 @@ pub fn algorithm(variant: Variant) -> Algorithm {
         Variant::Optimal => ("optimal", 0, "Madenur and Mittal", "3h messages; sync h"),
     };
     let good_for = match variant {
-        Variant::Alpha => "a shallow tree where nearly all ask at once",
+        Variant::Alpha => "a shallow tree, few groups, and nearly all asking",
         Variant::Beta => "a shallow tree, with few messages",
         Variant::Gamma => "a tree where the same corner asks again and again",
         Variant::Optimal => "a deep tree with many groups and short holds",
