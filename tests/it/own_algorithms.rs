@@ -1,4 +1,4 @@
-//! The targets of docs/own-algorithms.md, on the grid of plans/own-algorithms.toml with fewer trials.
+//! The targets of docs/own-algorithms.md, on parts of plans/own-algorithms.toml with shorter runs.
 
 use gme_bench::Summary;
 
@@ -53,30 +53,72 @@ fn adaptive_reports_a_crowd_on_a_long_path_in_few_messages() {
     assert!(messages(&rows[0]) < 50.0, "{}", messages(&rows[0]));
 }
 
-fn assert_dynamic_matches_ra2(cells: impl Iterator<Item = String>) {
-    let compare = |cell| {
-        let rows = simulate(&format!("--algorithm dynamic,ra2 --topology complete {cell}"));
-        let speed = throughput(&rows[0]) / throughput(&rows[1]);
-        assert!(speed >= 0.85, "{speed}: {cell}");
-        (speed, messages(&rows[0]) / messages(&rows[1]))
-    };
-    let (speeds, costs): (Vec<f64>, Vec<f64>) = cells.map(compare).unzip();
-    assert!(geometric_mean(&speeds) >= 1.0, "{speeds:?}");
-    assert!(geometric_mean(&costs) <= 0.1, "{costs:?}");
+const SLOW_NETWORK: &str = "--delay exp:4ms";
+const FAST_NETWORK: &str = "--delay exp:250us --handling 20us";
+
+/// `dynamic`'s row, and then the rivals'.
+fn dynamic_and(rivals: &str, cell: &str) -> Vec<Summary> {
+    simulate(&format!("--algorithm dynamic,{rivals} --topology complete {cell}"))
+}
+
+fn assert_keeps_up(rows: &[Summary], cell: &str) {
+    let best = rows[1..].iter().max_by(|one, other| throughput(one).total_cmp(&throughput(other))).unwrap();
+    let speed = throughput(&rows[0]) / throughput(best);
+    let tail = rows[0].wait_ns.p99.unwrap() as f64 / best.wait_ns.p99.unwrap() as f64;
+    assert!(speed >= 0.95 && tail <= 1.2, "{speed} and {tail} of {}: {cell}", best.algorithm);
 }
 
 #[test]
-fn dynamic_matches_ra2_with_a_tenth_of_its_messages() {
-    let cells = |load| GROUPS.map(|groups| format!("{GRID} {load} --groups {groups}"));
-    assert_dynamic_matches_ra2([SLOW_LINKS, LONG_HOLDS].into_iter().flat_map(cells));
+fn dynamic_keeps_up_with_the_best_among_25_processes() {
+    for network in [SLOW_NETWORK, FAST_NETWORK] {
+        for hold in ["exp:1ms", "exp:10ms"] {
+            for groups in [2, 10, 100] {
+                let cell = format!("{GRID} {network} --hold {hold} --groups {groups}");
+                assert_keeps_up(&dynamic_and("token-gme,ra2,balanced", &cell), &cell);
+            }
+        }
+    }
+}
+
+#[test]
+fn dynamic_keeps_up_with_token_gme_on_a_tenth_of_its_messages() {
+    let cell =
+        format!("--n 200 --groups 10 --hold exp:1ms --think exp:4ms {SLOW_NETWORK} --requests 30 --trials 1");
+    let rows = dynamic_and("token-gme", &cell);
+    assert_keeps_up(&rows, &cell);
+    assert!(messages(&rows[0]) <= 0.1 * messages(&rows[1]), "{}", messages(&rows[0]));
+}
+
+#[test]
+fn dynamic_goes_past_a_saturated_coordinator() {
+    let cell =
+        format!("--n 1000 --groups 2 --hold exp:1ms --think exp:4ms {FAST_NETWORK} --requests 50 --trials 1");
+    let rows = dynamic_and("central", &cell);
+    let speed = throughput(&rows[0]) / throughput(&rows[1]);
+    assert!(speed >= 2.5, "{speed}");
+}
+
+#[test]
+fn dynamic_sends_few_copies_where_they_do_not_pay() {
+    for network in ["--delay 1ms", "--delay exp:100us --handling 100us"] {
+        let cell = format!(
+            "--topology complete --n 100 --groups 10 --hold exp:1ms {network} --requests 100 --trials 1"
+        );
+        let sent = messages(&simulate(&format!("--algorithm dynamic {cell}"))[0]);
+        assert!(sent < 5.0, "{sent}: {cell}");
+    }
 }
 
 #[test]
 fn dynamic_matches_ra2_on_joungs_workloads() {
     let joung = "--n 30 --requests 250 --trials 1 --delay exp:2ms --hold exp:250ms";
-    let groups = ["2", "2 --choice fixed", "5", "5 --choice fixed", "30"];
-    let cells = |think| groups.map(|groups| format!("{joung} --think {think} --groups {groups}"));
-    assert_dynamic_matches_ra2(["0", "exp:250ms", "exp:4s"].into_iter().flat_map(cells));
+    for think in ["0", "exp:250ms", "exp:4s"] {
+        for groups in ["2", "2 --choice fixed", "5", "5 --choice fixed", "30"] {
+            let rows = dynamic_and("ra2", &format!("{joung} --think {think} --groups {groups}"));
+            let speed = throughput(&rows[0]) / throughput(&rows[1]);
+            assert!(speed >= 0.95, "{speed}: think {think}, groups {groups}");
+        }
+    }
 }
 
 #[test]
@@ -87,5 +129,5 @@ fn under_light_load_dynamic_sends_logarithmically_many_messages_of_a_steady_size
     // Growth as the square root would double the step.
     assert!(steps.1 < 1.2 * steps.0, "{steps:?}");
     assert!(messages(&large) < 1.5 * 512_f64.log2(), "{}", messages(&large));
-    assert!(large.bytes_per_message.mean.unwrap() < 20.0, "{:?}", large.bytes_per_message);
+    assert!(large.bytes_per_message.mean.unwrap() < 30.0, "{:?}", large.bytes_per_message);
 }

@@ -1,95 +1,71 @@
 //! `dynamic`, this project's own algorithm for a complete network. docs/own-algorithms.md has the
 //! arguments for it, and its figures.
 //!
-//! A token carries the queue. Its holder opens a session and names an heir from the next, who
-//! gets the token, collects the Dones and opens that. Each process points to the newest
-//! holder or heir that it has heard of; requests follow these pointers, and long paths are
-//! compressed behind them.
+//! A token carries the queue. Its holder opens a session by sending Starts, and passes the token
+//! to an *heir* from the next group, who collects the Dones and opens the next session. In a large
+//! session, deputies share that work.
 
+mod copies;
+mod message;
+mod route;
+mod session;
+#[cfg(test)]
+mod tests;
 mod token;
 
 use std::mem;
-
-use smallvec::SmallVec;
+use std::time::Duration;
 
 use crate::engine::Algorithm;
-use crate::protocol::{Group, Outbox, ProcessId, Protocol, Reach, Site};
+use crate::protocol::{Group, Outbox, ProcessId, Protocol, Reach, Site, Timer};
+use message::{Message, Sender};
+use route::{Pointer, Request, Routed, Router};
+use session::{Admission, Done, Session, Team, in_teams};
 use token::Token;
 
-/// A request is forwarded this often before it starts to leave a trail. Most arrive sooner.
-const FORWARDS_WITHOUT_TRAIL: u8 = 4;
+/// Deputies add two hops to a session, which only a larger one than this makes up for.
+const MOST_WITHOUT_DEPUTIES: usize = 64;
 
-/// Each member passes its Start on to this many others, so that one slow message does not hold
-/// up the whole session.
-const RELAYS: usize = 2;
+/// A lease lasts this share of the time that its session's opener waited with the token. That is
+/// about the session before, and so grows with holds, hops and handling alike.
+const LEASE_SHARE: f64 = 0.6;
 
-/// Names the process that has the token, or is about to get it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Pointer {
-    /// Only the token's holder issues stamps, each higher than all before it.
-    stamp: u64,
-    to: ProcessId,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Request {
-    process: ProcessId,
-    group: Group,
-    /// That of the pointer that it last followed.
-    stamp: u64,
-    forwards: u8,
-    /// The later forwarders. Each is owed a Found.
-    trail: Vec<ProcessId>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Admission {
-    /// Where the Done goes. The stamp tells a new admission from a copy of an old one.
-    collector: Pointer,
-    /// If there is one, every other member has a lease.
-    pacer: Option<ProcessId>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Message {
-    Request(Request),
-    /// A request has arrived, and this is where.
-    Found(Pointer),
-    /// With the members to pass it on to.
-    Start(Admission, SmallVec<[ProcessId; RELAYS]>),
-    /// Ends the leases up to this stamp.
-    Close(u64),
-    Done,
-    /// With the latest stamp.
-    Token(u64, Box<Token>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Membership {
-    collector: ProcessId,
-    /// It may stay a member after its exit, and enter again without asking.
-    leased: bool,
-    inside: bool,
-}
+const LEASE: Timer = 0;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Dynamic {
     me: ProcessId,
-    pointer: Pointer,
+    sender: Sender,
+    /// Tests lower it, to have deputies in small systems.
+    most_without_deputies: usize,
+    router: Router,
     token: Option<Box<Token>>,
-    /// What has come for the token ahead of it.
-    requests: Vec<(ProcessId, Group)>,
-    dones: Vec<ProcessId>,
-    /// The Founds that this process is owed. It keeps the token until it has them, so that no
-    /// request chases the token for ever.
-    founds_due: usize,
-    /// The group of the latest request.
-    group: Group,
-    /// From admission until the Done is sent.
-    membership: Option<Membership>,
-    /// The stamps of the latest admission and of the latest Close.
-    admitted: u64,
-    closed: u64,
+    /// Since when this process has had the token while another group waits.
+    awaited_since: Option<Duration>,
+    /// What has come for the token, perhaps ahead of it. Each Done is with its sender.
+    requests: Vec<Request>,
+    dones: Vec<(ProcessId, Done)>,
+    /// This process's latest request, and what has become of it.
+    request: Request,
+    state: State,
+    deputy: Option<Deputy>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum State {
+    Idle,
+    Waiting,
+    Inside(Admission),
+    /// Outside, but still a member.
+    Leased(Admission),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Deputy {
+    team: Session,
+    /// What is sent, and to whom, when the whole team has left.
+    done: Done,
+    collector: ProcessId,
 }
 
 pub fn algorithm() -> Algorithm {
@@ -102,117 +78,144 @@ pub fn algorithm() -> Algorithm {
 }
 
 impl Dynamic {
-    pub fn new(site: Site) -> Self {
-        let (me, first) = (site.id(), site.tree().root());
+    fn new(site: Site) -> Self {
+        let (me, pointer) = (site.id(), Pointer { stamp: 0, to: site.tree().root() });
         Self {
             me,
-            pointer: Pointer { stamp: 0, to: first },
-            token: (me == first).then(Box::default),
+            sender: Sender { me, n: site.n() },
+            most_without_deputies: MOST_WITHOUT_DEPUTIES,
+            router: Router::new(me, pointer),
+            token: (me == pointer.to).then(|| Box::new(Token::new(pointer))),
+            awaited_since: None,
             requests: Vec::new(),
             dones: Vec::new(),
-            founds_due: 0,
-            group: 0,
-            membership: None,
-            admitted: 0,
-            closed: 0,
+            request: Request { process: me, number: 0, group: 0 },
+            state: State::Idle,
+            deputy: None,
         }
     }
 
-    fn learn(&mut self, pointer: Pointer) {
-        if pointer.stamp > self.pointer.stamp {
-            self.pointer = pointer;
+    fn route(&mut self, mut routed: Routed, out: &mut Outbox<Message>) {
+        if self.token.is_none()
+            && let Some(next) = self.router.forward(&mut routed)
+        {
+            return out.send(next, Message::Request(routed));
+        }
+        routed
+            .trail
+            .into_iter()
+            .for_each(|forwarder| out.send(forwarder, Message::Found(self.router.pointer)));
+        self.requests.push(routed.request);
+    }
+
+    fn admit(&mut self, admission: Admission, mut teams: Vec<Team>, out: &mut Outbox<Message>) {
+        let own = teams.iter().position(|team| team[0].process == self.me).map(|place| teams.remove(place));
+        self.sender.send_starts(admission, &teams, out);
+        if let Some(team) = own {
+            self.join(admission, &team, out);
         }
     }
 
-    fn point_to(&mut self, to: ProcessId) {
-        self.pointer = Pointer { stamp: self.pointer.stamp + 1, to };
-    }
-
-    fn route(&mut self, mut request: Request, out: &mut Outbox<Message>) {
-        // A request can be the first news that this process is the heir.
-        self.learn(Pointer { stamp: request.stamp, to: self.me });
-        if self.token.is_some() || self.pointer.to == self.me {
-            for forwarder in request.trail {
-                out.send(forwarder, Message::Found(self.pointer));
-            }
-            return self.requests.push((request.process, request.group));
+    fn join(&mut self, admission: Admission, team: &Team, out: &mut Outbox<Message>) {
+        if self.state != State::Waiting || team[0] != self.request {
+            return;
         }
-        if request.forwards < FORWARDS_WITHOUT_TRAIL {
-            request.forwards += 1;
-        } else {
-            request.trail.push(self.me);
-            self.founds_due += 1;
+        if team.len() > 1 {
+            let members = in_teams(team, 1);
+            let done = Done::new(self.request, admission, None);
+            self.deputy = Some(Deputy { team: Session::new(&members), done, collector: admission.collector });
+            return self.admit(Admission { collector: self.me, ..admission }, members, out);
         }
-        out.send(self.pointer.to, Message::Request(Request { stamp: self.pointer.stamp, ..request }));
-    }
-
-    fn join(&mut self, Admission { collector, pacer }: Admission, out: &mut Outbox<Message>) {
-        self.learn(collector);
-        self.admitted = collector.stamp;
-        // The heir waits for the holder's exit, so the holder takes no lease.
-        let leased = pacer.is_some_and(|pacer| pacer != self.me) && self.token.is_none();
-        self.membership = Some(Membership { collector: collector.to, leased, inside: true });
+        self.router.learn(admission.pointer);
+        if let Some(lease) = admission.lease {
+            out.set_timer(LEASE, lease);
+        }
+        self.state = State::Inside(admission);
         out.enter();
     }
 
-    fn leave(&mut self, out: &mut Outbox<Message>) {
-        match self.membership.take() {
-            Some(_) if self.token.is_some() => self.dones.push(self.me),
-            Some(Membership { collector, .. }) => out.send(collector, Message::Done),
-            None => {}
+    fn send_done(&mut self, collector: ProcessId, done: Done, out: &mut Outbox<Message>) {
+        if collector == self.me {
+            self.dones.push((self.me, Done { with_copies: false, ..done }));
+        } else {
+            let with_copies = done.with_copies;
+            self.sender.send(collector, Message::Done(done), with_copies, out);
         }
     }
 
+    fn leave(&mut self, admission: Admission, out: &mut Outbox<Message>) {
+        self.state = State::Idle;
+        self.send_done(admission.collector, Done::new(self.request, admission, None), out);
+    }
+
+    /// Ends every handler.
     fn advance(&mut self, out: &mut Outbox<Message>) {
-        if self
-            .membership
-            .is_some_and(|member| !member.inside && (!member.leased || self.closed >= self.admitted))
-        {
-            self.leave(out);
-        }
-        let Some(token) = &mut self.token else { return };
-        token.enqueue(&mut self.requests);
-        for lessee in token.count_done(&mem::take(&mut self.dones)) {
-            out.send(lessee, Message::Close(self.pointer.stamp));
-        }
-        if token.is_in_session() {
-            let latecomers = token.admit_latecomers();
-            self.admit(latecomers, self.pointer.to, out);
-        } else if self.founds_due == 0
-            && let Some(first) = token.elect()
-        {
-            if first != self.me && token.elected_is_alone() {
-                // The token does the work of a Start.
-                self.point_to(first);
-            } else {
-                let members = token.open();
-                let heir = if members == [self.me] { None } else { token.elect() };
-                self.admit(members, heir.unwrap_or(self.me), out);
-            }
-        }
-        // A holder that is a member keeps the token until its exit, when it serves as its Done.
-        if self.pointer.to != self.me
-            && self.membership.is_none()
-            && let Some(token) = self.token.take()
-        {
-            out.send(self.pointer.to, Message::Token(self.pointer.stamp, token));
+        self.act_as_deputy(out);
+        if let Some(token) = self.token.take() {
+            self.act_as_holder(token, out);
+        } else if self.state != State::Waiting {
+            // An heir is waiting, so these are late copies.
+            self.dones.clear();
         }
     }
 
-    fn admit(&mut self, mut members: Vec<ProcessId>, collector: ProcessId, out: &mut Outbox<Message>) {
-        if members.is_empty() {
+    fn act_as_deputy(&mut self, out: &mut Outbox<Message>) {
+        let Some(Deputy { team, done, .. }) = &mut self.deputy else { return };
+        for (_, counted) in self.dones.extract_if(.., |(_, done)| team.count_done(done.request)) {
+            done.next_requests.extend(counted.next_requests);
+        }
+        if let Some(Deputy { done, collector, .. }) = self.deputy.take_if(|deputy| deputy.team.is_over()) {
+            self.send_done(collector, done, out);
+        }
+    }
+
+    fn act_as_holder(&mut self, mut token: Box<Token>, out: &mut Outbox<Message>) {
+        self.requests.drain(..).for_each(|request| token.enqueue(request));
+        self.dones.drain(..).for_each(|(from, done)| token.count_done(from, done));
+        if let Some(latecomers) = token.take_latecomers() {
+            self.admit(token.admission(self.me, None), in_teams(&latecomers, 1), out);
+        }
+        if !token.is_awaited() {
+            self.token = Some(token);
             return;
         }
-        self.point_to(collector);
-        let pacer = self.token.as_ref().and_then(|token| token.pacer());
-        let admission = Admission { collector: self.pointer, pacer };
-        if let Some(place) = members.iter().position(|member| *member == self.me) {
-            members.remove(place);
-            self.join(admission, out);
+        self.awaited_since.get_or_insert(out.now());
+        if token.session.is_some() || self.router.awaits_founds() {
+            self.token = Some(token);
+        } else if let Some(members) = token.take_members(self.me) {
+            self.open(token, &members, out);
+        } else {
+            self.pass(token.next().to, token, out);
         }
-        for (place, member) in members.iter().enumerate() {
-            let relays = members[place + 1..].iter().chain(&members[..place]).take(RELAYS);
-            out.send(*member, Message::Start(admission, relays.copied().collect()));
+    }
+
+    fn open(&mut self, mut token: Box<Token>, members: &[Request], out: &mut Outbox<Message>) {
+        let size = members.len();
+        let teams = in_teams(members, if size > self.most_without_deputies { size.isqrt() } else { 1 });
+        token.session = Some(Session::new(&teams));
+        token.copies.begin_session();
+        // A holder that is alone keeps the token until its exit, when it does the work of a Done.
+        let collector = if members == [self.request] {
+            self.me
+        } else {
+            token.name_heirs(usize::MAX);
+            token.next().to
+        };
+        let waited = self.awaited_since.map_or(Duration::ZERO, |since| out.now() - since);
+        let admission =
+            token.admission(collector, token.deserves_leases(size).then_some(waited.mul_f64(LEASE_SHARE)));
+        self.admit(admission, teams, out);
+        self.pass(collector, token, out);
+        self.router.note_opening(members[0].group, admission.pointer);
+    }
+
+    fn pass(&mut self, to: ProcessId, token: Box<Token>, out: &mut Outbox<Message>) {
+        self.router.learn(token.newest);
+        self.awaited_since = None;
+        if to == self.me {
+            self.token = Some(token);
+        } else {
+            out.send(to, Message::Token(token));
         }
     }
 }
@@ -221,55 +224,62 @@ impl Protocol for Dynamic {
     type Message = Message;
 
     fn on_request(&mut self, group: Group, out: &mut Outbox<Message>) {
-        if let Some(lessee) = self.membership.as_mut().filter(|_| group == self.group) {
-            lessee.inside = true;
+        if let State::Leased(admission) = self.state
+            && group == self.request.group
+        {
+            self.state = State::Inside(admission);
             return out.enter();
         }
-        self.leave(out);
-        self.group = group;
-        self.route(Request { process: self.me, group, stamp: 0, forwards: 0, trail: Vec::new() }, out);
+        let request = Request { process: self.me, number: self.request.number.wrapping_add(1), group };
+        let last = mem::replace(&mut self.request, request);
+        if let State::Leased(admission) = mem::replace(&mut self.state, State::Waiting) {
+            out.cancel_timer(LEASE);
+            self.send_done(admission.collector, Done::new(last, admission, Some(request)), out);
+        } else {
+            self.route(Routed::new(request), out);
+        }
         self.advance(out);
     }
 
     fn on_exit(&mut self, out: &mut Outbox<Message>) {
-        if let Some(membership) = &mut self.membership {
-            membership.inside = false;
+        match self.state {
+            State::Inside(admission) if admission.lease.is_some() => self.state = State::Leased(admission),
+            State::Inside(admission) => self.leave(admission, out),
+            _ => unreachable!("only a process that is inside exits"),
+        }
+        self.advance(out);
+    }
+
+    fn on_timer(&mut self, _: Timer, out: &mut Outbox<Message>) {
+        match self.state {
+            State::Inside(admission) => self.state = State::Inside(Admission { lease: None, ..admission }),
+            State::Leased(admission) => self.leave(admission, out),
+            _ => unreachable!("the timer runs only during a lease"),
         }
         self.advance(out);
     }
 
     fn on_message(&mut self, from: ProcessId, message: Message, out: &mut Outbox<Message>) {
         match message {
-            Message::Request(request) => self.route(request, out),
-            Message::Found(pointer) => {
-                self.learn(pointer);
-                self.founds_due -= 1;
-            }
-            Message::Start(admission, _) if admission.collector.stamp <= self.admitted => {}
-            Message::Start(admission, relays) => {
-                self.join(admission, out);
-                for member in relays {
-                    out.send(member, Message::Start(admission, SmallVec::new()));
+            Message::Request(routed) => self.route(routed, out),
+            Message::Found(pointer) => self.router.count_found(pointer),
+            Message::Start(admission, teams) => {
+                for team in &teams[1..] {
+                    out.send(team[0].process, Message::Start(admission, vec![team.clone()]));
                 }
+                self.join(admission, &teams[0], out);
             }
-            Message::Close(stamp) => self.closed = self.closed.max(stamp),
-            Message::Done => self.dones.push(from),
-            Message::Token(stamp, token) => {
-                self.pointer = Pointer { stamp, to: self.me };
+            Message::Done(done) => self.dones.push((from, done)),
+            Message::Token(token) => {
+                self.router.learn(token.next());
                 self.token = Some(token);
             }
+            Message::Copy(to, message) => out.send(to, *message),
         }
         self.advance(out);
     }
 
     fn numbers_in(&self, message: &Message) -> usize {
-        match message {
-            Message::Request(request) => 4 + request.trail.len(),
-            Message::Found(_) => 2,
-            Message::Start(admission, relays) => 2 + usize::from(admission.pacer.is_some()) + relays.len(),
-            Message::Close(_) => 1,
-            Message::Done => 0,
-            Message::Token(_, token) => 1 + token.numbers(),
-        }
+        message.numbers()
     }
 }
