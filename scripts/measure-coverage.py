@@ -5,19 +5,15 @@ Prints the table of docs/measures.md. The status is 1 if a measure is covered in
 seeds, or a scenario that should never be marked is marked in over 5%.
 """
 
-import argparse
-import json
 import random
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-Row = dict[str, Any]
+from program import Row, parser, print_header, print_row, simulate
 
 # The column, and where the figure and its interval are in a result.
 MEASURES = [
@@ -78,10 +74,7 @@ def run(program: str, words: list[str], seed: int, rows: int = TRACE_ROWS) -> li
         if "TRACE" in words:
             write_trace(trace, rows, seed)
         words = [str(trace) if word == "TRACE" else word for word in words]
-        command = [program, "--engine", "sim", "--format", "json", "--seed", str(seed), *words]
-        output = subprocess.run(command, capture_output=True, check=True).stdout
-    results: list[Row] = json.loads(output)["results"]
-    return results
+        return simulate(program, ["--seed", str(seed), *words])
 
 
 def long_run(program: str, words: list[str], first: Row) -> Row:
@@ -123,17 +116,15 @@ def measure(program: str, scenario: Scenario, seeds: int) -> Iterator[tuple[list
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", help="the path of a release build of gme-bench")
-    parser.add_argument("--seeds", type=int, default=200)
-    parser.add_argument("--only", default="", help="only the scenarios that hold this text")
-    arguments = parser.parse_args()
-    header = ["Algorithm and options", "Window", "Marked", *(name for name, *_ in MEASURES)]
-    print(f"| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
+    options = parser(__doc__)
+    options.add_argument("--seeds", type=int, default=200)
+    options.add_argument("--only", default="", help="only the scenarios that hold this text")
+    arguments = options.parse_args()
+    print_header(["Algorithm and options", "Window", "Marked", *(name for name, *_ in MEASURES)])
     status = 0
     for scenario in (scenario for scenario in SCENARIOS if arguments.only in scenario.options):
         for cells, is_good in measure(arguments.program, scenario, arguments.seeds):
-            print(f"| {' | '.join(cells)} |", flush=True)
+            print_row(cells)
             status |= not is_good
     return status
 

@@ -13,6 +13,7 @@
 //! ```
 //!
 //! [`Sweep`] runs a [`Plan`], [`RunOptions`] saves, watches and cancels, and [`Results`] loads and merges.
+//! [`Diff`] compares two runs, and [`CapacitySearch`] finds the highest load that keeps an objective.
 //!
 //! To add an algorithm, implement [`Protocol`], describe it as an [`Algorithm`], and hand a
 //! [`Catalog`] with it to [`main`].
@@ -37,6 +38,8 @@ mod run;
 mod store;
 
 pub use algorithms::Catalog;
+pub use analysis::capacity::{Capacity, Limit, Probe};
+pub use analysis::diff::{Change, RowChange};
 pub use analysis::{Fidelity, Harness, Mark, Summary, Worst};
 pub use base::{Cancel, Error};
 pub use cli::main;
@@ -44,7 +47,7 @@ pub use config::{Engine, Options, Paper, Plan, Setup, Shard};
 pub use engine::check::{Cap, Counterexample, Links, Property};
 pub use engine::threads::Waiting;
 pub use engine::{Algorithm, Fault, FaultKind};
-pub use library::{Comparison, Results, Sweep, Unfinished};
+pub use library::{Capacities, CapacitySearch, Comparison, Diff, Results, Sweep, Unfinished};
 pub use measure::{Distribution, Estimate, Measure};
 pub use papers::Claim;
 pub use protocol::{AnyProtocol, AnyValue, BrokenRule, Event, Phase, Process};

@@ -3,7 +3,7 @@
 use super::summary::{Mark, Summary};
 use crate::base::{Nanos, exact, rounded, three_digits, time};
 use crate::config::Clients;
-use crate::measure::{Estimate, LEAST_GROWTH, Overload};
+use crate::measure::{Estimate, FEWEST_ROUNDS, LEAST_GROWTH, Overload};
 use crate::model::Span;
 use crate::store::{Cause, Evidence, Record};
 
@@ -15,16 +15,19 @@ const FEWEST_SAMPLES: u64 = 200;
 /// The share of the slots, or of a process's time, at which they are the limit.
 const FULL: f64 = 0.9;
 const BUSY_MACHINE: f64 = 0.1;
+/// A trace may end behind by so many rounds of each group, counting up to so many groups.
+const TURNS_AT_THE_END: f64 = 1.5;
+const MOST_GROUPS_IN_TURN: usize = 8;
 
 pub fn of(summary: &Summary, records: &[Record]) -> Vec<Mark> {
     let overload = overload(summary, records);
     // No window is long enough for waits that grow without end.
     let short_window = short_window(summary, records).filter(|_| overload.is_none());
-    let clients = too_few_clients(summary).filter(|_| overload.is_none());
+    let clients = too_few_clients(summary).filter(|_| overload.is_none() && !summary.scenario.has_outages());
     let of_run = [("overload", overload), ("short-window", short_window), ("unserved", unserved(summary))];
     let all = of_run
         .into_iter()
-        .chain([("clients", clients)])
+        .chain([("blocked", blocked(summary)), ("clients", clients)])
         .chain([("disturbed", disturbed(records)), ("fidelity", untrue(summary))]);
     all.filter_map(|(kind, message)| Some(Mark { kind, message: message? })).collect()
 }
@@ -36,6 +39,10 @@ fn overload(summary: &Summary, records: &[Record]) -> Option<String> {
         let growth = three_digits(growth_per_s);
         return Some(format!("overloaded: the backlog grows by {growth} requests/s, {consequence}"));
     }
+    // The backlog of an outage is what the user asked for. Pilots have looked at the run without it.
+    if summary.scenario.has_outages() {
+        return None;
+    }
     let stretches = records.iter().filter_map(|record| record.tally.overload);
     if let Some(Overload { from_ns, to_ns, growth }) = stretches.max_by_key(|stretch| stretch.growth) {
         let [from, to] = [from_ns, to_ns].map(|time| rounded(time as f64));
@@ -46,10 +53,19 @@ fn overload(summary: &Summary, records: &[Record]) -> Option<String> {
     // A trace may also end well behind, without one stretch to blame.
     let (offered, achieved) = (summary.offered_per_s?.mean?, summary.achieved_per_s?.mean?);
     let backlog = (offered - achieved) * time::seconds(first.tally.arrivals.as_ref()?.offered_over_ns);
-    (first.evidence.is_none() && achieved < 0.95 * offered && backlog > LEAST_GROWTH).then(|| {
-        let [offered, achieved] = [offered, achieved].map(three_digits);
-        format!("overloaded: {offered} requests/s are offered and {achieved}/s achieved, {consequence}")
-    })
+    // Its last requests wait for their groups' turns, however light the load.
+    let turns = TURNS_AT_THE_END * summary.scenario.groups().min(MOST_GROUPS_IN_TURN) as f64;
+    let in_turn = summary
+        .round_size
+        .mean
+        .filter(|_| first.tally.rounds >= FEWEST_ROUNDS)
+        .map_or(0.0, |size| turns * size);
+    (first.evidence.is_none() && achieved < 0.95 * offered && backlog > LEAST_GROWTH.max(in_turn)).then(
+        || {
+            let [offered, achieved] = [offered, achieved].map(three_digits);
+            format!("overloaded: {offered} requests/s are offered and {achieved}/s achieved, {consequence}")
+        },
+    )
 }
 
 /// In any overload the backlog waits for clients, so they may be to blame only if nothing else is full.
@@ -118,6 +134,10 @@ fn unserved(summary: &Summary) -> Option<String> {
     Some(format!("{what}, {consequence}"))
 }
 
+fn blocked(Summary { blocked, trials, .. }: &Summary) -> Option<String> {
+    (*blocked > 0).then(|| format!("blocked: after the crash, {blocked} requests of live processes in {trials} trials never entered; the waits are those of the others"))
+}
+
 fn disturbed(records: &[Record]) -> Option<String> {
     let lost: Vec<Nanos> =
         records.iter().filter_map(|record| record.timing.as_ref()?.disturbance()).collect();
@@ -132,6 +152,9 @@ fn untrue(summary: &Summary) -> Option<String> {
         ("wait", fidelity.wait, TIME_TOLERANCE, u64::MAX),
         ("sync delay", fidelity.sync_delay, TIME_TOLERANCE, summary.sync_delay_ns.count),
     ];
+    // Whether an outage falls between two rounds is chance, and it outweighs all other sync delays.
+    let measures =
+        measures.into_iter().filter(|(name, ..)| *name != "sync delay" || !summary.scenario.has_outages());
     let (mut untrue, mut unclear) = (Vec::new(), Vec::new());
     for (name, Estimate { mean, ci95 }, [most_error, most_reach], samples) in measures {
         let Some((mean, ci95)) = mean.zip(ci95.or(Some(0.0))) else { continue };

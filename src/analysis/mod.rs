@@ -1,7 +1,11 @@
-//! Pure functions of records: estimates, marks, winners and curves.
+//! Pure functions of records: estimates, marks, winners, curves, differences and capacities.
 
+pub mod capacity;
+mod columns;
 mod curves;
+pub mod diff;
 mod marks;
+mod objective;
 mod points;
 mod row;
 mod summary;
@@ -10,7 +14,9 @@ mod table;
 mod tests;
 mod winners;
 
+pub use columns::columns;
 pub use curves::{AxisKind, Chart, Curve, Point, charts};
+pub use objective::Objective;
 pub use points::{DataPoint, figures, title};
 pub use row::Row;
 pub use summary::{Fidelity, Harness, Mark, Summary, Worst};

@@ -71,6 +71,8 @@ impl<'a> Row<'a> {
             fairness: estimate(Measure::Fairness),
             utilization: estimate(Measure::Utilization),
             busiest_messages_per_entry: estimate(Measure::BusiestMessages),
+            longest_stall_ns: estimate(Measure::LongestStall),
+            blocked: tallies().filter_map(|tally| Some(tally.outages.as_ref()?.blocked)).sum(),
             busiest_process: busiest(records),
             worst_process: worst(by_process, |process| records[0].names.process(process)),
             worst_group: worst(by_group, |group| records[0].names.group(group)),

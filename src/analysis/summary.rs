@@ -58,6 +58,11 @@ pub struct Summary {
     pub utilization: Estimate,
     /// The messages that it sends and receives, for each entry of any process.
     pub busiest_messages_per_entry: Estimate,
+    /// A trial's longest time with no entry while a live process waits. Undefined if that has no end
+    /// and the whole run counts.
+    pub longest_stall_ns: Estimate,
+    /// Requests of live processes that never entered after a crash, summed over trials.
+    pub blocked: u64,
     /// The process that was the busiest in most trials.
     pub busiest_process: Option<String>,
     /// The process with the longest mean wait.
@@ -107,7 +112,7 @@ pub struct Summary {
 /// A reason not to trust a row.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Mark {
-    /// `overload`, `short-window`, `unserved`, `clients`, `disturbed` or `fidelity`.
+    /// `overload`, `short-window`, `unserved`, `blocked`, `clients`, `disturbed` or `fidelity`.
     pub kind: &'static str,
     /// What is wrong, and what to change.
     pub message: String,
@@ -172,7 +177,12 @@ impl Summary {
             Measure::Fairness => self.fairness,
             Measure::Utilization => self.utilization,
             Measure::BusiestMessages => self.busiest_messages_per_entry,
+            Measure::LongestStall => self.longest_stall_ns,
         }
+    }
+
+    pub(crate) fn has_mark(&self, kind: &str) -> bool {
+        self.marks.iter().any(|mark| mark.kind == kind)
     }
 
     /// The percentage of the time to start that went by before a client was free, if that is over a tenth.

@@ -7,8 +7,9 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 
+use super::advice;
 use crate::base::{Error, Result};
-use crate::config::{Options, Paper, SPECS, Shard, program_name};
+use crate::config::{Options, Paper, Percent, SPECS, Shard, program_name};
 use crate::report::Format;
 
 /// The options that `-h` shows, so that it fits a screen.
@@ -24,11 +25,13 @@ Examples:
   gme-bench --topology all --algorithm gamma,optimal --baseline gamma --out shapes
   gme-bench --engine sim --algorithm all --groups 10 --hold uniform:0..40ms --delay exp:1ms
   gme-bench --engine sim --topology sites.csv --trace requests.csv --switch-cost 2s
+  gme-bench capacity --slo 'wait_ns_p99<20ms' --algorithm coordinators
+  gme-bench diff before after --fail-over 5%
   gme-bench check --algorithm optimal
   gme-bench sweep plan.toml --out curves
 
-Exit status: 0; 1 for a violation, deadlock or livelock; 2 for bad input or a failed write;
-3 for a check left incomplete; 130 after Ctrl-C, and 128 + N after signal N.";
+Exit status: 0; 1 for a violation, deadlock or livelock, or a diff that fails; 2 for bad input or a
+failed write; 3 for a check left incomplete; 130 after Ctrl-C, and 128 + N after signal N.";
 
 /// Compares distributed group mutual exclusion algorithms on real threads or in a simulator.
 #[derive(Parser)]
@@ -42,10 +45,14 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// List the algorithms, with their sources, networks and bounds
+    /// List the algorithms, and when each is a good choice
     List,
     /// Search small systems, and run random schedules of large ones, for faults
     Check(super::check::CheckArgs),
+    /// Find the highest load at which each algorithm keeps an objective
+    Capacity(Box<CapacityArgs>),
+    /// Show how each measure has changed between two saved runs
+    Diff(DiffArgs),
     /// Run a plan's grid of scenarios, saving as it goes; the same command resumes it
     Sweep(SweepArgs),
     /// Run the papers' experiments, and judge their claims
@@ -60,10 +67,10 @@ pub enum Command {
 pub struct CompareArgs {
     #[command(flatten)]
     pub options: OptionArgs,
-    /// What goes to standard output
-    #[arg(long, default_value = "table", help_heading = "Output")]
+    /// table, json, csv, markdown or latex
+    #[arg(long, default_value = "table", help_heading = "Output", hide_possible_values = true)]
     pub format: Format,
-    /// Save trials as they end, then JSON, CSV, HDR files, plots and a page; the same command goes on from there
+    /// Save a page, plots, JSON, CSV and HDR files, or go on from those saved
     #[arg(long, value_name = "DIR", help_heading = "Output")]
     pub out: Option<PathBuf>,
     /// With --out: also save every passage
@@ -158,6 +165,46 @@ pub struct ReportArgs {
     pub format: Format,
 }
 
+const CAPACITY_EXAMPLES: &str = "\
+It raises --rate, or for a trace --load, in the simulator. One that is given is the first tried.
+
+Examples:
+  gme-bench capacity --slo 'wait_ns_p99<20ms' --algorithm central,optimal
+  gme-bench capacity --slo 'start_ns_p99<30s' --algorithm coordinators --trace log.csv --switch-cost 5s";
+
+#[derive(Args)]
+#[command(after_help = CAPACITY_EXAMPLES)]
+pub struct CapacityArgs {
+    /// A column of results.csv and its limit, as in 'start_ns_p99<30s'
+    #[arg(long, value_name = "OBJECTIVE")]
+    pub slo: String,
+    #[command(flatten)]
+    pub options: OptionArgs,
+    /// What goes to standard output
+    #[arg(long, default_value = "table", help_heading = "Output")]
+    pub format: Format,
+    /// Save JSON, CSV and a plot of the measure against load
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub out: Option<PathBuf>,
+    /// With --out: overwrite other results
+    #[arg(long, requires = "out", help_heading = "Output", hide_short_help = true)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct DiffArgs {
+    /// A folder that --out has saved, or its results.json
+    pub old: PathBuf,
+    /// Likewise
+    pub new: PathBuf,
+    /// Exit with 1 if throughput, mean wait or p99 wait is worse by more than this, beyond chance
+    #[arg(long, value_name = "PERCENT")]
+    pub fail_over: Option<Percent>,
+    /// What goes to standard output
+    #[arg(long, default_value = "table")]
+    pub format: Format,
+}
+
 /// The options of a comparison, which are checked where plans and the library have them checked.
 pub struct OptionArgs(pub Options);
 
@@ -194,7 +241,7 @@ impl FromArgMatches for OptionArgs {
 
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Table, Self::Json, Self::Csv, Self::Markdown]
+        &[Self::Table, Self::Json, Self::Csv, Self::Markdown, Self::Latex]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -213,11 +260,7 @@ pub fn parse() -> Result<Cli> {
         if !error.use_stderr() {
             error.exit();
         }
-        let text = error.to_string();
-        let cause =
-            text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
-        let words: Vec<&str> = cause.flat_map(str::split_whitespace).skip(1).collect();
-        Error::Input(format!("{}; see --help", words.join(" ")))
+        Error::Input(advice::of_usage(&error, &Cli::command()))
     })
 }
 

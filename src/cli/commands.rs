@@ -1,22 +1,25 @@
-//! The commands that end in results: a comparison, `sweep`, `reproduce` and `report`.
+//! The commands that end in results: a comparison, `sweep`, `reproduce`, `report`, `capacity` and `diff`.
 
 use std::path::PathBuf;
 
-use super::args::{CompareArgs, ReportArgs, ReproduceArgs, RunArgs, SweepArgs};
+use super::advice;
+use super::args::{CapacityArgs, CompareArgs, DiffArgs, ReportArgs, ReproduceArgs, RunArgs, SweepArgs};
 use super::progress::Bar;
 use super::signals::Signals;
 use super::terminal::{self, FAULT, SUCCESS, say};
 use crate::analysis::Analysis;
 use crate::base::{Error, Result};
-use crate::config::{Engine, program_name};
+use crate::config::{Engine, Percent, program_name};
 use crate::report::{self, Format, Markup};
-use crate::{Catalog, Comparison, Plan, Results, RunOptions, Sweep, Unfinished};
+use crate::{
+    CapacitySearch, Catalog, Comparison, Diff, Failure, Plan, Results, RunOptions, Sweep, Unfinished,
+};
 
 const FAILURES_SHOWN: usize = 3;
 
 pub fn compare(args: &CompareArgs, catalog: &Catalog, signals: &Signals) -> Result<u8> {
     let CompareArgs { options, format, out, passages, force } = args;
-    let Comparison(sweep) = Comparison::new(&options.0, catalog)?;
+    let Comparison(sweep) = Comparison::new(&options.0, catalog).map_err(advice::of_comparison)?;
     let options = RunOptions { out: out.clone(), force: *force, passages: *passages, ..Default::default() };
     carry_out(&sweep, options, (*format, false), signals)
 }
@@ -102,6 +105,34 @@ pub fn report(args: &ReportArgs) -> Result<u8> {
     status
 }
 
+pub fn capacity(args: &CapacityArgs, catalog: &Catalog, signals: &Signals) -> Result<u8> {
+    let (search, bar) = (CapacitySearch::new(&args.slo, &args.options.0, catalog)?, Bar::of("searches"));
+    let options = RunOptions {
+        out: args.out.clone(),
+        force: args.force,
+        cancel: signals.cancel(),
+        ..Default::default()
+    };
+    let outcome = search.run_with(&RunOptions { watch: Some(&|it| bar.show(it)), ..options });
+    drop(bar);
+    if let (Err(Error::Cancelled), Some(status)) = (&outcome, signals.status()) {
+        say("interrupted");
+        return Ok(status);
+    }
+    let found = outcome?;
+    terminal::print(|out| found.write(args.format, out))?;
+    args.out.iter().for_each(|folder| say(&format!("saved in {}", folder.display())));
+    Ok(show_failures(&found.failures()))
+}
+
+pub fn diff(args: &DiffArgs) -> Result<u8> {
+    let (old, new) = (Results::load(&args.old)?, Results::load(&args.new)?);
+    old.notes().iter().chain(new.notes()).for_each(|note| say(&format!("note: {note}")));
+    let diff = Diff::new(&old, &new, args.fail_over.map(Percent::share))?;
+    terminal::print(|out| diff.write(args.format, out))?;
+    Ok(if diff.passed() { SUCCESS } else { FAULT })
+}
+
 /// Tables have their notes and marks in them. Beside other formats, those go to standard error.
 fn show(results: &Results, (format, only_claims): View) -> Result<u8> {
     let analysis = Analysis::of(&results.data);
@@ -109,18 +140,22 @@ fn show(results: &Results, (format, only_claims): View) -> Result<u8> {
         Format::Table if only_claims => Markup::Text.write(&report::claims(&analysis), out),
         _ => report::write(format, &analysis, out),
     })?;
-    if matches!(format, Format::Json | Format::Csv) {
+    if matches!(format, Format::Json | Format::Csv | Format::Latex) {
         let notes = report::notes(analysis.summaries()).into_iter().chain(report::superseded(&analysis));
         notes.for_each(|note| say(&format!("note: {note}")));
         for row in analysis.summaries() {
             row.marks.iter().for_each(|mark| say(&format!("warning: {}: {}", row.algorithm, mark.message)));
         }
     }
-    let failures = results.failures();
+    Ok(show_failures(results.failures()))
+}
+
+/// Gives the exit status.
+fn show_failures(failures: &[Failure]) -> u8 {
     let firsts = Vec::from_iter(failures.chunk_by(|a, b| a.key == b.key).take(FAILURES_SHOWN));
     firsts.iter().for_each(|row| row[0].to_string().lines().for_each(say));
     if failures.len() > firsts.len() {
         say(&format!("{} trials failed in all; the JSON has each", failures.len()));
     }
-    Ok(if failures.is_empty() { SUCCESS } else { FAULT })
+    if failures.is_empty() { SUCCESS } else { FAULT }
 }

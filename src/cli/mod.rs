@@ -1,5 +1,6 @@
 //! The command line: arguments, progress and exit codes.
 
+mod advice;
 mod args;
 mod check;
 mod commands;

@@ -25,6 +25,8 @@ fn run(cli: Cli, catalog: &Catalog, signals: &Signals) -> Result<u8> {
     match cli.command {
         None => commands::compare(&cli.compare, catalog, signals),
         Some(Command::Check(args)) => check::run(&args, catalog, signals),
+        Some(Command::Capacity(args)) => commands::capacity(&args, catalog, signals),
+        Some(Command::Diff(args)) => commands::diff(&args),
         Some(Command::List) => list::run(catalog).map(|()| SUCCESS),
         Some(Command::Sweep(args)) => commands::sweep(&args, catalog, signals),
         Some(Command::Reproduce(args)) => commands::reproduce(&args, catalog, signals),

@@ -1,5 +1,6 @@
 //! All that a run is to do, checked. A comparison is a sweep without figures.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::figure::{Cell, Manifest};
 use super::options::{Options, program_name};
+use super::percent::Percent;
 use super::scenario::{LastLog, Scenario};
 use super::setup::Setup;
 use super::topology::Topology;
@@ -59,6 +61,8 @@ pub struct Experiment {
     pub algorithms: IndexMap<String, Algorithm>,
     /// None for a comparison.
     pub sweep: Option<Manifest>,
+    /// By task: the share within which `--precision` wants its intervals.
+    pub precisions: BTreeMap<usize, f64>,
     /// For each task: its options, where their paths start, and the scenario if it is kept.
     sources: Vec<(Options, PathBuf, Option<Arc<Scenario>>)>,
     pub(super) logs: LastLog,
@@ -69,7 +73,14 @@ pub type Uses = IndexMap<(Option<u64>, &'static str), Option<Error>>;
 
 impl Experiment {
     pub fn of_options(options: &Options, catalog: &Catalog) -> Result<Self> {
-        let (mut experiment, mut uses, here) = (Self::default(), Uses::new(), Path::new(""));
+        let experiment = Self::of_options_after(options, catalog, &Self::default())?;
+        Ok(Self { logs: LastLog::default(), ..experiment })
+    }
+
+    /// It shares the log that `earlier` has read, and keeps that for the next.
+    pub fn of_options_after(options: &Options, catalog: &Catalog, earlier: &Self) -> Result<Self> {
+        let mut experiment = Self { logs: earlier.logs.clone(), ..Self::default() };
+        let (mut uses, here) = (Uses::new(), Path::new(""));
         let on = |name| options.checked()?.clone().with("topology", name);
         let points: Vec<Options> =
             Topology::list(&options.topology(), here).into_iter().map(on).collect::<Result<_>>()?;
@@ -78,7 +89,7 @@ impl Experiment {
         if options.trace.is_some() {
             given.trace_hash = experiment.scenario(0)?.replay.trace_hash.clone();
         }
-        (experiment.command, experiment.logs) = (program_name() + &given.arguments(), LastLog::default());
+        experiment.command = program_name() + &given.arguments();
         uses.into_values().flatten().next().map_or(Ok(experiment), Err)
     }
 
@@ -115,6 +126,12 @@ impl Experiment {
             self.algorithms.extend(algorithms.into_iter().map(|it| (it.name.clone(), it)));
             let (baseline, task) = (task.baseline.clone(), task.join(&mut self.tasks));
             self.sources.extend((task == self.sources.len()).then(|| (options.clone(), folder.into(), kept)));
+            if let Some(share) = options.precision.map(Percent::share) {
+                if share == 0.0 {
+                    return Err(options.error("precision", "no number of trials gives that; try 1%"));
+                }
+                self.precisions.entry(task).and_modify(|known| *known = known.min(share)).or_insert(share);
+            }
             cells.push(Cell { values: Vec::new(), task, trials: options.trials() as u32, baseline });
         }
         Ok(cells)

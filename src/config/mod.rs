@@ -3,6 +3,7 @@
 mod experiment;
 mod figure;
 mod options;
+mod outages;
 mod percent;
 mod plan;
 mod scenario;
@@ -15,7 +16,8 @@ mod value;
 
 pub use experiment::{Experiment, Task};
 pub use figure::{CONTENTION, Cell, Figure, Manifest, Paper, Plotted};
-pub use options::{Options, SPECS, Spec, program_name};
+pub use options::{Options, SPECS, Spec, program_name, shell_word};
+pub use percent::Percent;
 pub use plan::Plan;
 pub use scenario::{Length, Scenario};
 pub use setup::Setup;

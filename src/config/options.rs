@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Debug, Display};
 use std::sync::LazyLock;
 
+use super::outages::{OutageList, Planned, outage_list};
 use super::percent::Percent;
 use super::value::{
     Bandwidth, ByName, Clients, Engine, Spelled, Time, Value, a_bandwidth, a_scale, a_time, by_name, clients,
@@ -12,7 +13,7 @@ use super::value::{
 use crate::base::{Error, Law, Result, choose_from, limits, quoted};
 use crate::engine::threads::Waiting;
 use crate::input::{ColumnMap, Filter, LinkMap, Moment};
-use crate::model::Choice;
+use crate::model::{Choice, OutageKind};
 
 /// What an option is part of.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +75,7 @@ macro_rules! declare {
 
 declare! {
     "What to compare" {
-        /// A comma list of names, or of the sets papers, trees, coordinators and all [default: papers]
+        /// Names or sets, with commas: papers (the default), trees, coordinators, all
         Run algorithm "LIST": String = name;
         /// Also show the others as ratios of this one
         Run baseline "ALGORITHM": String = name;
@@ -112,6 +113,14 @@ declare! {
         Scenario bandwidth "RATE": Bandwidth = a_bandwidth, axis "bits per second";
         /// Where a coordinator, or a first root or token, is [default: a coordinator is nearest to the requests]
         Scenario coordinator "SITE": String = name;
+    }
+    "Outages" {
+        /// It does nothing for a time, as in 3@10s+2s; WHO is a process, holder or coordinator; a comma list
+        Scenario pause "WHO@TIME+LENGTH": OutageList = outage_list(OutageKind::Pause);
+        /// It stops for good, as in holder@10s
+        Scenario crash "WHO@TIME": OutageList = outage_list(OutageKind::Crash);
+        /// Its messages, both ways, are held until the cut heals
+        Scenario isolate "WHO@TIME+LENGTH": OutageList = outage_list(OutageKind::Isolate);
     }
     "Open loop" {
         /// Poisson arrivals over all processes, instead of thinking
@@ -219,12 +228,26 @@ impl Options {
         self.handling.is_some_and(|law| law.mean() > 0.0) || self.bandwidth.is_some()
     }
 
-    /// As in the papers: one client a site, free messages, and a resource without limits.
+    pub(crate) fn outages(&self) -> impl Iterator<Item = (OutageKind, &Planned)> {
+        let lists = [
+            (OutageKind::Pause, &self.pause),
+            (OutageKind::Crash, &self.crash),
+            (OutageKind::Isolate, &self.isolate),
+        ];
+        lists.into_iter().flat_map(|(kind, list)| list.iter().flat_map(|it| &it.0).map(move |it| (kind, it)))
+    }
+
+    pub(crate) fn has_outages(&self) -> bool {
+        self.outages().next().is_some()
+    }
+
+    /// As in the papers: one client a site, free messages, a resource without limits, and no outage.
     pub(crate) fn is_plain_system(&self) -> bool {
         !self.delays_starts()
             && !self.has_message_costs()
             && self.clients.is_none()
             && self.coordinator.is_none()
+            && !self.has_outages()
     }
 }
 

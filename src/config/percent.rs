@@ -8,6 +8,12 @@ use super::value::Value;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Percent(f64);
 
+impl Percent {
+    pub fn share(self) -> f64 {
+        self.0 / 100.0
+    }
+}
+
 impl Value for Percent {}
 
 impl FromStr for Percent {

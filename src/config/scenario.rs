@@ -42,8 +42,9 @@ pub struct Scenario {
 type Void = Vec<(&'static str, &'static str)>;
 
 /// The log that was last read, since the scenarios of a run mostly share one.
-#[derive(Default)]
-pub struct LastLog(Mutex<Option<(LogSource, Arc<Log>)>>);
+#[derive(Clone, Default)]
+pub struct LastLog(Arc<Mutex<Option<ReadLog>>>);
+type ReadLog = (LogSource, Arc<Log>);
 type LogSource = (PathBuf, Vec<Option<String>>);
 
 impl LastLog {
@@ -81,7 +82,8 @@ impl Scenario {
             (None, None) => Arrivals::Think(options.think()),
         };
         let (choice, groups, hold) = (options.choice(), options.groups(), options.hold());
-        let mut workload = Workload { arrivals, choice, groups, hold, resource: Default::default() };
+        let mut workload =
+            Workload { arrivals, choice, groups, hold, resource: Default::default(), outages: Vec::new() };
         workload.resource = system::resource(options, &workload, &topology)?;
         let note = system::populate(options, &mut topology, &workload)?;
         let Topology { label, shape, edges } = topology;
@@ -111,6 +113,7 @@ impl Scenario {
             length(&used, &workload, &edges.network)?,
             Arc::new(workload.names(edges.names, &edges.network)),
         );
+        workload.outages = system::outages(&used, &names, &edges.network)?;
         let setup = Arc::new(Setup::new(used, files_hash, notes));
         let scenario = Self { network: edges.network, workload, length, setup, names, replay, void };
         scenario.check_time_scale().map(|()| scenario)
@@ -161,6 +164,9 @@ fn in_effect(options: &Options, workload: &Workload, has_file: bool, uses_delay:
     }
     used.waiting.take_if(|way| *way == Waiting::Auto);
     used.time_scale.take_if(|scale| *scale == 1.0);
+    for list in [&mut used.pause, &mut used.crash, &mut used.isolate] {
+        list.take_if(|list| list.0.is_empty());
+    }
     used.load.take_if(|load| *load == 1.0);
     used.handling.take_if(|law| law.mean() == 0.0);
     let has_trace = options.trace.is_some();

@@ -1,12 +1,13 @@
-//! The options of the system: clients, the coordinator's place, what messages cost, and the resource.
+//! The options of the system: clients, the coordinator's place, what messages cost, the resource, and outages.
 
 use super::options::Options;
+use super::outages::Planned;
 use super::topology::{Topology, find};
 use super::value::{ByName, Clients};
 use crate::algorithms::reference;
-use crate::base::{Cancel, Error, Result, SECOND, Seed, limits, quoted, shortened};
+use crate::base::{Cancel, Error, Result, SECOND, Seed, exact, limits, quoted, shortened};
 use crate::engine::{Halt, Keep, Trial};
-use crate::model::{Arrivals, Names, Network, RunLength, Span, Workload};
+use crate::model::{Arrivals, Names, Network, Outage, RunLength, Span, Workload};
 use crate::protocol::{Group, Resource};
 
 /// `auto` gives this many times the clients that its pilot needed, for algorithms that are slower.
@@ -61,6 +62,36 @@ pub fn populate(options: &Options, topology: &mut Topology, workload: &Workload)
         network.set_clients(clients);
     }
     Ok(note)
+}
+
+/// A process named `holder` or `coordinator` keeps its name.
+pub fn outages(options: &Options, names: &Names, network: &Network) -> Result<Vec<Outage>> {
+    let (mut all, warmup) = (Vec::new(), options.warmup.map(|time| time.0));
+    for (kind, Planned { who, at, length }) in options.outages() {
+        let error = |cause: String| options.error(kind.option(), cause);
+        let process = match (find(who, &names.processes, network.n(), "process"), who.as_str()) {
+            (Ok(process), _) => Some(process),
+            (_, "holder") => None,
+            (_, "coordinator") => Some(network.coordinator()),
+            (Err(cause), _) => return Err(error(cause + "; holder and coordinator also serve")),
+        };
+        if let Some(warmup) = warmup.filter(|warmup| at < warmup) {
+            return Err(error(format!(
+                "it falls in the warm-up, which lasts {}; shorten that",
+                exact(warmup)
+            )));
+        }
+        all.push(Outage { kind, process, from_ns: *at, length_ns: length.unwrap_or(0) });
+    }
+    let end = options.duration.map(|it| warmup.unwrap_or(Outage::warmup_before(&all, it.0)) + it.0);
+    if let Some((late, end)) = all.iter().zip(end.into_iter().cycle()).find(|(it, end)| it.from_ns >= *end) {
+        let cause = format!(
+            "the run ends at {}, before this begins; lengthen --duration, or leave it out",
+            exact(end)
+        );
+        return Err(options.error(late.kind.option(), cause));
+    }
+    Ok(all)
 }
 
 fn check_clients(clients: &[usize], demand: &[usize], names: &Names) -> Result<(), String> {

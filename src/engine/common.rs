@@ -6,6 +6,7 @@
 
 use rand::RngExt;
 
+use super::outages::Outages;
 use super::resource::ResourceState;
 use crate::base::{Nanos, Stream};
 use crate::measure::Room;
@@ -20,6 +21,7 @@ pub struct Common {
     pub active: usize,
     /// The protocol's timers that are running, in all processes.
     pub timers: usize,
+    pub outages: Option<Box<Outages>>,
 }
 
 pub struct Source {
@@ -33,14 +35,30 @@ struct Pool {
     /// Those that are free, but for the one that awaits the next request.
     idle: Vec<ProcessId>,
     is_awaited: bool,
+    /// A request that a client gave back, since it was down. It is the next.
+    declined: Option<Request>,
     picks: Stream,
     most_busy: usize,
 }
 
+impl Pool {
+    fn pick(&mut self) -> ProcessId {
+        self.idle.swap_remove(self.picks.random_range(0..self.idle.len()))
+    }
+}
+
 impl Source {
     pub fn new(requests: Requests, clients: usize, picks: impl Fn() -> Stream) -> Self {
-        let pool =
-            || Box::new(Pool { clients, idle: Vec::new(), is_awaited: false, picks: picks(), most_busy: 0 });
+        let pool = || {
+            Box::new(Pool {
+                clients,
+                idle: Vec::new(),
+                is_awaited: false,
+                declined: None,
+                picks: picks(),
+                most_busy: 0,
+            })
+        };
         Self { requests, pool: (clients > 1).then(pool) }
     }
 
@@ -55,15 +73,15 @@ impl Common {
         let arrivals =
             streams.iter().filter_map(|it| it.requests.upcoming()).filter(|_| workload.is_open_loop());
         arrivals.for_each(|time| room.expect(time));
-        Self { room, resource: ResourceState::default(), streams, active, timers: 0 }
+        let outages = (!workload.outages.is_empty()).then(|| Box::new(Outages::new(&workload.outages)));
+        Self { room, resource: ResourceState::default(), streams, active, timers: 0, outages }
     }
 
     /// A client is free. It gets the next request, unless another awaits that already.
     #[inline(always)]
     pub fn offer(&mut self, workload: &Workload, stream: usize, process: ProcessId) -> Option<Request> {
-        if let Some(pool) = &mut self.streams[stream].pool
-            && std::mem::replace(&mut pool.is_awaited, true)
-        {
+        let Some(pool) = &mut self.streams[stream].pool else { return self.draw(workload, stream, process) };
+        if std::mem::replace(&mut pool.is_awaited, true) {
             pool.idle.push(process);
             self.active -= 1;
             return None;
@@ -71,14 +89,31 @@ impl Common {
         self.take_request(workload, stream, process)
     }
 
-    /// The room hears of each arrival one ahead, and so knows of a backlog.
-    #[inline(always)]
     pub fn take_request(
         &mut self,
         workload: &Workload,
         stream: usize,
         process: ProcessId,
     ) -> Option<Request> {
+        let declined = self.streams[stream].pool.as_mut().and_then(|pool| pool.declined.take());
+        declined.or_else(|| self.draw(workload, stream, process))
+    }
+
+    pub fn has_pool(&self, stream: usize) -> bool {
+        self.streams[stream].pool.is_some()
+    }
+
+    /// The client that awaits the next request is down. Gives the one to take its place, if any is free.
+    pub fn decline(&mut self, stream: usize, request: Option<Request>) -> Option<ProcessId> {
+        let pool = self.streams[stream].pool.as_mut()?;
+        (pool.declined, pool.is_awaited) = (pool.declined.or(request), !pool.idle.is_empty());
+        self.active += usize::from(pool.is_awaited);
+        pool.is_awaited.then(|| pool.pick())
+    }
+
+    /// The room hears of each arrival one ahead, and so knows of a backlog.
+    #[inline(always)]
+    fn draw(&mut self, workload: &Workload, stream: usize, process: ProcessId) -> Option<Request> {
         let requests = &mut self.streams[stream].requests;
         let request = requests.take(workload, process);
         if let Some(time) = requests.upcoming().filter(|_| workload.is_open_loop()) {
@@ -92,16 +127,32 @@ impl Common {
     #[inline(always)]
     pub fn hand_on(&mut self, stream: usize) -> Option<(ProcessId, Nanos)> {
         let Source { requests, pool } = &mut self.streams[stream];
-        let Pool { clients, idle, is_awaited, picks, most_busy } = &mut **pool.as_mut()?;
-        *most_busy = (*clients - idle.len()).max(*most_busy);
-        let next = requests.upcoming().filter(|_| !idle.is_empty());
-        *is_awaited = next.is_some();
-        self.active += usize::from(*is_awaited);
-        next.map(|time| (idle.swap_remove(picks.random_range(0..idle.len())), time))
+        let pool = pool.as_mut()?;
+        pool.most_busy = (pool.clients - pool.idle.len()).max(pool.most_busy);
+        let next = requests.upcoming().filter(|_| !pool.idle.is_empty());
+        pool.is_awaited = next.is_some();
+        self.active += usize::from(pool.is_awaited);
+        next.map(|time| (pool.pick(), time))
+    }
+
+    /// Whether messages that flow with no entry are an outage's doing. After a crash they may be
+    /// retries that would never end, so timers stop; what still flows then is a livelock.
+    pub fn excuse_stall(&mut self, now: Nanos) -> bool {
+        let has_timers = self.awaits_timer();
+        let Some(outages) = &mut self.outages else { return false };
+        if outages.excuse_stall(now) {
+            return true;
+        }
+        outages.are_timers_stopped |= has_timers && outages.has_crash();
+        has_timers && outages.has_crash()
+    }
+
+    pub fn do_timers_run(&self) -> bool {
+        self.active > 0 && !self.outages.as_ref().is_some_and(|it| it.are_timers_stopped)
     }
 
     /// Whether a timer may yet make something happen.
     pub fn awaits_timer(&self) -> bool {
-        self.timers > 0 && self.active > 0
+        self.timers > 0 && self.do_timers_run()
     }
 }

@@ -67,6 +67,11 @@ impl<M> MessageCosts<M> {
         (self.inbox.len() == 1).then(|| self.handle(now))
     }
 
+    /// It has been paused, so the work that waits starts no earlier.
+    pub fn idle_until(&mut self, now: Nanos) {
+        self.processor.free_at = self.processor.free_at.max(now);
+    }
+
     pub fn received(&mut self) -> (ProcessId, M) {
         let (_, from, message) = self.inbox.pop_front().expect("a message was being received");
         (from, message)

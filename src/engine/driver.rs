@@ -7,6 +7,8 @@ use crate::protocol::ProcessId;
 /// Why a philosopher wants to be woken.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Wake {
+    /// One of its outages begins or ends. That comes before all else that is due with it.
+    Outage,
     /// Its thought or its hold ends.
     Cycle,
     /// Another client has picked it to await the next request.

@@ -7,6 +7,7 @@ mod costs;
 mod driver;
 mod fault;
 mod lifecycle;
+mod outages;
 mod philosopher;
 mod resource;
 mod sim;

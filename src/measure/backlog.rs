@@ -12,7 +12,7 @@ const ROOTS_BEYOND_CHANCE: f64 = 4.0;
 const STRAIGHT: f64 = 0.2;
 const FEWEST_STRAIGHT_STEPS: usize = 16;
 /// Requests that gather for their group's turn are no overload; a stretch has several turns.
-const FEWEST_ROUNDS: u64 = 10;
+pub const FEWEST_ROUNDS: u64 = 10;
 
 /// A stretch, from the trace's first request, and how much the backlog grew in it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ struct Reading {
     arrivals: f64,
     backlog: f64,
     rounds: u64,
-    /// Some who have entered wait for a slot.
+    /// The group is loaded, and some who have entered wait for a slot.
     is_full: bool,
 }
 
@@ -49,19 +49,25 @@ impl Backlog {
         self.due.last().is_some_and(|(at, _)| *at <= now)
     }
 
-    /// Takes the counts of the time before `now`.
+    /// Takes the counts of the time before `now`. Until `loaded`, the resource was loading.
     #[cold]
-    pub fn read(&mut self, now: Nanos, entries: u64, without_slot: u64, rounds: u64) {
+    pub fn read(&mut self, now: Nanos, loaded: Nanos, entries: u64, without_slot: u64, rounds: u64) {
         while let Some((at, arrivals)) = self.due.pop_if(|(at, _)| *at <= now) {
             let (arrivals, backlog) =
                 (arrivals as f64, arrivals.saturating_sub(entries - without_slot) as f64);
-            self.readings.push(Reading { at, arrivals, backlog, rounds, is_full: without_slot > 0 });
+            self.readings.push(Reading {
+                at,
+                arrivals,
+                backlog,
+                rounds,
+                is_full: without_slot > 0 && at >= loaded,
+            });
         }
     }
 
     /// Takes the trial's final counts.
     pub fn overload(mut self, n: usize, entries: u64, rounds: u64) -> Option<Overload> {
-        self.read(NEVER, entries, 0, rounds);
+        self.read(NEVER, 0, entries, 0, rounds);
         let all = &self.readings;
         let stretches = (0..all.len()).flat_map(|end| (0..end).map(move |start| &all[start..=end]));
         let score = |stretch: &&[Reading]| growth(stretch) - arrivals(stretch).sqrt() / 4.0;
@@ -87,8 +93,9 @@ fn is_overloaded(stretch: &[Reading], n: usize) -> bool {
         (reading.backlog - expected).abs() <= STRAIGHT * growth
     };
     let has_turns = stretch[stretch.len() - 1].rounds - first.rounds >= FEWEST_ROUNDS;
+    let is_full = stretch.iter().all(|reading| reading.is_full && reading.rounds == first.rounds);
     growth >= LEAST_GROWTH
-        && (growth > n as f64 || has_turns || stretch.iter().all(|reading| reading.is_full))
+        && (growth > n as f64 || has_turns || is_full)
         && (growth >= ROOTS_BEYOND_CHANCE * arrivals.sqrt()
             || stretch.len() > FEWEST_STRAIGHT_STEPS && stretch.iter().all(is_on_line))
 }

@@ -28,11 +28,12 @@ pub enum Measure {
     Fairness,
     Utilization,
     BusiestMessages,
+    LongestStall,
 }
 
 impl Measure {
     /// In the order of the results.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Throughput,
         Wait,
         Start,
@@ -48,6 +49,7 @@ impl Measure {
         Fairness,
         Utilization,
         BusiestMessages,
+        LongestStall,
     ];
 
     /// Those in which threads are held against the simulator.
@@ -93,11 +95,17 @@ impl Measure {
             Self::BusiestMessages => {
                 ("Messages of the busiest", "sent and received per entry", "busiest_messages_per_entry")
             }
+            Self::LongestStall => ("Longest stall", "longest time with no entry", "longest_stall_ns"),
         }
     }
 
     pub(crate) fn is_time(self) -> bool {
         self.key().ends_with("_ns")
+    }
+
+    /// Whether it is the mean of many samples, which also have percentiles.
+    pub(crate) fn has_samples(self) -> bool {
+        self.is_time() && self != Self::LongestStall
     }
 
     pub(crate) fn more_is_better(self) -> bool {
@@ -119,6 +127,7 @@ impl Measure {
             Self::ForumSwitches => per(tally.forum_switches, tally.wait.count),
             Self::Concurrency => Ratio(tally.holding_ns, tally.held_ns as f64),
             Self::Fairness => Ratio::default(),
+            Self::LongestStall => tally.longest_stall.map_or_else(Ratio::default, |it| per(it.length_ns, 1)),
             Self::Utilization => {
                 tally.busiest.map_or_else(Ratio::default, |it| Ratio(it.busy_ns, tally.span_ns as f64))
             }
@@ -128,7 +137,7 @@ impl Measure {
         }
     }
 
-    /// Only for a time.
+    /// Only for a time that has samples.
     pub(crate) fn samples(self, tally: &Tally) -> &Samples {
         match self {
             Self::Start => tally.start.as_ref().unwrap_or(&tally.wait),

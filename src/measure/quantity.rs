@@ -22,8 +22,16 @@ pub enum Quantity {
 }
 
 impl Quantity {
+    pub fn p99(time: Measure) -> Self {
+        Self::Percentile(time, 2)
+    }
+
+    pub fn more_is_better(&self) -> bool {
+        matches!(self, Self::Mean(measure) if measure.more_is_better())
+    }
+
     fn all_but_roles() -> impl Iterator<Item = Self> {
-        let times = Measure::ALL.into_iter().filter(|measure| measure.is_time());
+        let times = Measure::ALL.into_iter().filter(|measure| measure.has_samples());
         let percentiles = times.flat_map(|time| (0..LEVELS.len()).map(move |at| Self::Percentile(time, at)));
         Measure::ALL.into_iter().map(Self::Mean).chain(percentiles)
     }

@@ -6,6 +6,7 @@ mod holders;
 use self::holders::Holders;
 use super::backlog::Backlog;
 use super::counter::{Counter, Wait};
+use super::outages::Stall;
 use super::tally::{Passage, Tally, Waits};
 use super::window::Window;
 use crate::base::{NEVER, Nanos, rounded};
@@ -54,6 +55,9 @@ pub struct Room {
     last_arrival: Nanos,
     last_entry: Nanos,
     last_exit: Nanos,
+    /// Since when someone has waited, and nobody entered.
+    stalled_since: Nanos,
+    longest_stall: Stall,
     /// Holding is added up to here. While the resource loads, this lies ahead.
     holding_counted_to: Nanos,
     /// Expected requests from before the window's end that have not entered.
@@ -128,6 +132,10 @@ impl Room {
         }
     }
 
+    pub fn last_exit(&self) -> Nanos {
+        self.last_exit
+    }
+
     pub fn entries(&self) -> u64 {
         self.entries
     }
@@ -163,6 +171,9 @@ impl Room {
         occupant.passage = Passage { process, group, request_ns: planned, ..Passage::default() };
         occupant.asked_at = now;
         occupant.rounds_before = self.rounds;
+        if self.waiting == 0 {
+            self.stalled_since = now;
+        }
         self.waiting += 1;
     }
 
@@ -191,6 +202,7 @@ impl Room {
         self.waiting -= 1;
         self.entries += 1;
         self.last_entry = now;
+        self.end_stall(now);
         self.occupants[process].phase = Phase::Inside;
         self.occupants[process].passage.enter_ns = now;
         self.occupants[process].passage.start_ns = start;
@@ -208,6 +220,14 @@ impl Room {
             self.count_wait(process, role, now);
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn end_stall(&mut self, now: Nanos) {
+        let from_ns = std::mem::replace(&mut self.stalled_since, now).max(self.window.start);
+        if now > from_ns + self.longest_stall.length_ns && from_ns < self.window.end {
+            self.longest_stall = Stall { from_ns, length_ns: now - from_ns };
+        }
     }
 
     fn begin_round(&mut self, group: Group, asked_at: Nanos, now: Nanos) {
@@ -257,19 +277,45 @@ impl Room {
     #[inline]
     fn read_backlog(&mut self, now: Nanos) {
         if self.backlog.is_due(now) {
-            self.backlog.read(now, self.entries, self.inside.saturating_sub(self.slots), self.rounds);
+            let without_slot = self.inside.saturating_sub(self.slots);
+            self.backlog.read(now, self.holding_counted_to, self.entries, without_slot, self.rounds);
         }
     }
 
     #[inline(always)]
     pub fn exit(&mut self, process: ProcessId, now: Nanos) {
+        let request_ns = self.occupants[process].passage.request_ns;
+        self.count(request_ns, |counter| counter.response.record(now - request_ns));
+        self.leave(process, now);
+    }
+
+    /// It no longer counts as inside or waiting, and its request has no response time.
+    pub fn crash(&mut self, process: ProcessId, now: Nanos) {
+        let Occupant { phase, passage, .. } = &mut self.occupants[process];
+        match std::mem::take(phase) {
+            Phase::Away => {}
+            Phase::Waiting => {
+                self.owed -= u64::from(passage.request_ns < self.window.end);
+                self.waiting -= 1;
+                if self.waiting == 0 {
+                    self.end_stall(now);
+                }
+            }
+            Phase::Inside => {
+                passage.start_ns = passage.start_ns.min(now);
+                self.leave(process, now);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, process: ProcessId, now: Nanos) {
         self.read_backlog(now);
         self.count_holding(now);
         self.inside -= 1;
         self.last_exit = now;
         self.occupants[process].phase = Phase::Away;
         let passage = Passage { exit_ns: now, ..self.occupants[process].passage };
-        self.count(passage.request_ns, |counter| counter.response.record(now - passage.request_ns));
         let in_timeline = (self.window.start..self.timeline_end).contains(&passage.enter_ns);
         if in_timeline && self.whole.tally.timeline.len() < self.timeline_passages {
             self.whole.tally.timeline.push(passage);
@@ -300,7 +346,12 @@ impl Room {
     }
 
     /// The tally, without the network's traffic, and every passage if they were kept.
-    pub fn finish(self) -> (Tally, Vec<Passage>) {
+    pub fn finish(mut self) -> (Tally, Vec<Passage>) {
+        // Only after a crash does anyone still wait.
+        if self.waiting > 0 && self.window.end != NEVER {
+            self.end_stall(self.window.end);
+        }
+        let longest_stall = (self.waiting == 0 || self.window.end != NEVER).then_some(self.longest_stall);
         let ends = match self.window.end {
             NEVER => [self.last_exit, self.last_arrival, self.last_entry],
             end => [end; 3],
@@ -313,6 +364,7 @@ impl Room {
             waits_by_group: (0..).zip(self.waits_by_group).filter(|(_, waits)| waits.0 > 0).collect(),
             parts: parts.map(|((start, part), next)| part.finish(spans(start, next))).collect(),
             holders: self.holders.map(|holders| holders.finish(self.last_exit)).unwrap_or_default(),
+            longest_stall,
             overload: self.backlog.overload(self.occupants.len(), self.entries, self.rounds),
             ..self.whole.finish(spans(self.window.start, NEVER))
         };

@@ -22,6 +22,20 @@ pub struct Estimate {
     pub ci95: Option<f64>,
 }
 
+impl Estimate {
+    /// The ratio to a figure from other trials, with Welch's interval. Each has its count of trials.
+    pub(crate) fn over_unpaired(self, other: Self, counts: [usize; 2]) -> Self {
+        let mean = self.mean.zip(other.mean).and_then(|(mine, theirs)| Ratio(mine, theirs).value());
+        let ci95 = || {
+            let variance = |ci95: f64, count| Some((ci95 / other.mean? / student(count, 0.05)?).powi(2));
+            let [a, b] = [variance(self.ci95?, counts[0])?, variance(mean? * other.ci95?, counts[1])?];
+            let freedom = (a + b).powi(2) / (a * a / (counts[0] - 1) as f64 + b * b / (counts[1] - 1) as f64);
+            Some((a + b).sqrt() * student(1 + freedom.max(1.0).round() as usize, 0.05)?)
+        };
+        Self { mean, ci95: ci95() }
+    }
+}
+
 /// What an interval takes to vary independently of its like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Unit {

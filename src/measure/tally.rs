@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::backlog::Overload;
+use super::outages::{OutageRecord, Stall};
 use super::samples::Samples;
 use super::statistics::Ratio;
 use crate::base::Nanos;
@@ -58,6 +59,11 @@ pub struct Tally {
     /// The worst stretch of a trace in which the backlog grew.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub overload: Option<Overload>,
+    /// Of those that reach into the window. None if it has no end and the whole run counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub longest_stall: Option<Stall>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outages: Option<OutageRecord>,
 }
 
 impl Tally {

@@ -3,6 +3,7 @@
 mod choice;
 mod graph;
 mod network;
+mod outage;
 mod port;
 mod requests;
 mod routes;
@@ -13,6 +14,7 @@ mod workload;
 pub use choice::Choice;
 pub use graph::Graph;
 pub use network::Network;
+pub use outage::{Outage, OutageKind};
 pub use port::{Port, Traffic};
 pub use requests::{Request, Requests};
 pub use shape::Shape;

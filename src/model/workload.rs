@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::choice::Choice;
 use super::network::Network;
+use super::outage::Outage;
 use super::trace::{LogClock, Trace};
 use crate::base::{Law, Nanos};
 use crate::protocol::{Group, ProcessId, Resource};
@@ -18,6 +19,7 @@ pub struct Workload {
     pub groups: usize,
     pub hold: Law,
     pub resource: Resource,
+    pub outages: Vec<Outage>,
 }
 
 #[derive(Clone)]
@@ -71,6 +73,10 @@ impl Names {
 }
 
 impl Workload {
+    pub fn without_outages(&self) -> Self {
+        Self { outages: Vec::new(), ..self.clone() }
+    }
+
     pub fn trace_has(&self, column: fn(&Trace) -> bool) -> bool {
         matches!(&self.arrivals, Arrivals::Trace(trace) if column(trace))
     }

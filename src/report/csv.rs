@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use indexmap::{IndexMap, IndexSet};
+use serde::Serialize;
 use serde_json::Value;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, columns};
 use crate::base::printable;
 use crate::store::Record;
 
@@ -15,35 +16,23 @@ pub fn as_text(text: &str) -> String {
     format!("{}{}", if is_formula { "'" } else { "" }, printable(text))
 }
 
-/// The columns are the JSON keys, joined by `_` where they nest. A `mean` has its measure's name.
-pub fn write_summaries(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
-    let mut rows = Vec::new();
-    for summary in analysis.summaries() {
-        let mut cells = IndexMap::new();
-        flatten("", &serde_json::to_value(summary)?, &mut cells);
-        rows.push(cells);
-    }
-    let columns: IndexSet<&String> = rows.iter().flat_map(IndexMap::keys).collect();
+pub fn write_rows(rows: impl IntoIterator<Item = impl Serialize>, out: &mut dyn Write) -> io::Result<()> {
+    let rows = Vec::from_iter(rows.into_iter().map(|row| columns(&row)));
+    let names: IndexSet<&String> = rows.iter().flat_map(IndexMap::keys).collect();
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(columns.iter().map(|name| as_text(name)))?;
+    writer.write_record(names.iter().map(|name| as_text(name)))?;
     for row in &rows {
-        writer.write_record(columns.iter().map(|name| row.get(*name).map_or("", String::as_str)))?;
+        writer.write_record(names.iter().map(|name| row.get(*name).map(cell).unwrap_or_default()))?;
     }
     writer.flush()
 }
 
-fn flatten(name: &str, value: &Value, cells: &mut IndexMap<String, String>) {
-    let cell = match value {
-        Value::Object(fields) => {
-            for (key, value) in fields {
-                match (name, key.as_str()) {
-                    ("" | "scenario", _) => flatten(key, value, cells),
-                    (_, "mean") => flatten(name, value, cells),
-                    _ => flatten(&format!("{name}_{key}"), value, cells),
-                }
-            }
-            return;
-        }
+pub fn write_summaries(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
+    write_rows(analysis.summaries(), out)
+}
+
+fn cell(value: &Value) -> String {
+    match value {
         Value::Array(items) => {
             let texts: Vec<&str> =
                 items.iter().filter_map(|item| item.get("kind").unwrap_or(item).as_str()).collect();
@@ -52,8 +41,7 @@ fn flatten(name: &str, value: &Value, cells: &mut IndexMap<String, String>) {
         Value::String(text) => as_text(text),
         Value::Null => String::new(),
         plain => plain.to_string(),
-    };
-    cells.insert(name.into(), cell);
+    }
 }
 
 pub fn write_passages(records: &[Record], out: &mut dyn Write) -> io::Result<()> {

@@ -29,8 +29,8 @@ pub fn write_pretty(value: &impl Serialize, out: &mut dyn Write) -> io::Result<(
     writeln!(out)
 }
 
-pub fn write_summaries(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
-    write_pretty(&document(analysis, None), out)
+pub fn summaries<'a>(analysis: &'a Analysis) -> impl Serialize + 'a {
+    document(analysis, None)
 }
 
 pub fn write_all(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {

@@ -1,16 +1,22 @@
 //! Results as documents: a file or a folder for each format.
 
+pub mod capacity;
+mod cells;
 pub mod check;
 mod csv;
+pub mod diff;
+mod findings;
 mod formats;
 mod hdr;
 mod html;
 mod json;
+mod latex;
 mod layout;
 mod plot;
 mod save;
 mod sweep_tables;
 mod tables;
+mod terms;
 
 pub use formats::{Format, write};
 pub use layout::{Block, Markup, TextTable};

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::layout::{Block, TextTable};
-use super::tables::{name, notes, ratio, superseded, with_interval};
+use super::tables::{describe_settings, name, notes, ratio, superseded, with_interval};
 use crate::analysis::{Analysis, DataPoint, figures, shared_settings, title};
 use crate::base::{rounded, three_digits};
 use crate::config::Plotted;
@@ -53,9 +53,7 @@ fn common_options(points: &[DataPoint]) -> String {
     let options = |point: &DataPoint| {
         [&point.table.settings[..], &[("trials", point.planned_trials().to_string())]].concat()
     };
-    let mut common = shared_settings(&Vec::from_iter(points.iter().map(options)));
-    common.retain(|(name, value)| !matches!((*name, value.as_str()), ("switch-cost", "0") | ("machine", _)));
-    common.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
+    describe_settings(&shared_settings(&Vec::from_iter(points.iter().map(options))), &["machine"])
 }
 
 fn table(columns: &[Plotted], points: &[&DataPoint]) -> TextTable {

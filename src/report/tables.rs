@@ -2,41 +2,71 @@
 
 use indexmap::IndexSet;
 
+use super::cells::{UNDEFINED, main_delay, shown, time};
+pub use super::cells::{name, ratio, with_interval};
+pub use super::findings::findings;
 use super::layout::{Block, TextTable, counted};
+use super::terms::legend;
+pub use super::terms::terms;
 use crate::analysis::{Analysis, Mark, Summary, Table};
 use crate::base::{rounded, three_digits};
 use crate::engine::threads::Waiting;
-use crate::measure::{Distribution, Estimate, Measure};
+use crate::measure::{Distribution, Measure};
 
-const UNDEFINED: &str = "-";
 /// More do not fit a terminal. JSON and CSV have them.
 const MOST_GROUPS_SHOWN: usize = 5;
 
 pub fn of(analysis: &Analysis) -> Vec<Block> {
-    of_some(analysis, &analysis.tables)
+    let mut blocks = Vec::new();
+    for table in &analysis.tables {
+        blocks.extend(of_table(analysis, table));
+        blocks.extend(findings(table).into_iter().map(Block::Paragraph));
+    }
+    blocks.extend(caveats(analysis));
+    blocks.extend([Block::Heading("The columns".into()), Block::Paragraph(legend(&blocks)), key()]);
+    blocks
 }
 
+/// Without findings and terms, which a page has in places of their own.
 pub fn of_some(analysis: &Analysis, tables: &[Table]) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    for table in tables {
-        blocks.extend(heading(table, analysis.names_machines()));
-        blocks.push(Block::Table(figures(table)));
-        let further = [ratios(table), starts(table), busiest(table), open_loop(table), harness(table)];
-        blocks.extend(further.into_iter().flatten().map(Block::Table));
-        blocks.extend(worst_served(table));
-        for summary in table.summaries() {
-            let line = |mark: &Mark| Block::Paragraph(format!("! {}: {}", summary.algorithm, mark.message));
-            blocks.extend(summary.marks.iter().map(line));
-        }
+    tables
+        .iter()
+        .flat_map(|table| of_table(analysis, table))
+        .chain(caveats(analysis))
+        .chain([key()])
+        .collect()
+}
+
+fn of_table(analysis: &Analysis, table: &Table) -> Vec<Block> {
+    let mut blocks = heading(table, analysis.names_machines());
+    blocks.push(Block::Table(figures(table)));
+    let further =
+        [ratios(table), outages(table), starts(table), busiest(table), open_loop(table), harness(table)];
+    blocks.extend(further.into_iter().flatten().map(Block::Table));
+    blocks.extend(worst_served(table));
+    for summary in table.summaries() {
+        let line = |mark: &Mark| Block::Paragraph(format!("! {}: {}", summary.algorithm, mark.message));
+        blocks.extend(summary.marks.iter().map(line));
     }
-    blocks.extend(superseded(analysis).map(Block::Paragraph));
-    if analysis.data.header.partial {
-        blocks.push(Block::Paragraph("! Partial: not all trials were run.".into()));
-    }
+    blocks
+}
+
+fn caveats(analysis: &Analysis) -> impl Iterator<Item = Block> {
+    let partial = analysis.data.header.partial.then(|| "! Partial: not all trials were run.".into());
+    superseded(analysis).into_iter().chain(partial).map(Block::Paragraph)
+}
+
+fn key() -> Block {
     let key =
         "± is a 95% interval; * marks a best that leads beyond chance, by 1% and by the harness's error.";
-    blocks.push(Block::Paragraph(key.into()));
-    blocks
+    Block::Paragraph(key.into())
+}
+
+/// As in `n=25 groups=4`, without those that are `stated` elsewhere.
+pub fn describe_settings(settings: &[(&str, String)], stated: &[&str]) -> String {
+    let is_news =
+        |(name, value): &&(&str, String)| !stated.contains(name) && (*name, &**value) != ("switch-cost", "0");
+    Vec::from_iter(settings.iter().filter(is_news).map(|(name, value)| format!("{name}={value}"))).join(" ")
 }
 
 fn heading(table: &Table, names_machine: bool) -> Vec<Block> {
@@ -56,19 +86,15 @@ fn heading(table: &Table, names_machine: bool) -> Vec<Block> {
         };
         title += &format!(" (waiting: {}, {}{named})", harness.waiting, counted(harness.cores, "core"));
     }
-    let is_news = |(name, value): &&(&str, String)| {
-        !["topology", "n", "engine", "machine"].contains(name) && (*name, &**value) != ("switch-cost", "0")
-    };
     let ran = table.summaries().filter(|summary| summary.trials > 0);
     let windows: IndexSet<_> = ran.clone().map(|summary| &summary.scenario).collect();
-    let options: Vec<String> =
-        table.settings.iter().filter(is_news).map(|(name, value)| format!("{name}={value}")).collect();
+    let options = describe_settings(&table.settings, &["topology", "n", "engine", "machine"]);
     let window = |Summary { algorithm, scenario, .. }: &Summary| {
         Some(format!("{algorithm} {} after {}", scenario.duration.as_ref()?, scenario.warmup.as_ref()?))
     };
     let windows = (windows.len() > 1)
         .then(|| format!("windows: {}", Vec::from_iter(ran.filter_map(window)).join(", ")));
-    let lines = std::iter::once(options.join(" ")).chain(windows).chain(notes(table.summaries()));
+    let lines = std::iter::once(options).chain(windows).chain(notes(table.summaries()));
     std::iter::once(Block::Heading(title)).chain(lines.map(Block::Paragraph)).collect()
 }
 
@@ -94,42 +120,6 @@ pub fn superseded(analysis: &Analysis) -> Option<String> {
         .then(|| format!("Left out, though on record: {trials} of a run that was done anew."))
 }
 
-pub fn name(summary: &Summary) -> String {
-    let sign = if summary.violations > 0 {
-        " FAILED"
-    } else if summary.marks.is_empty() {
-        ""
-    } else {
-        " !"
-    };
-    format!("{}{sign}", summary.algorithm)
-}
-
-fn time(nanos: Option<u64>) -> String {
-    nanos.map_or(UNDEFINED.into(), |nanos| rounded(nanos as f64))
-}
-
-pub fn with_interval(estimate: Estimate, show: fn(f64) -> String) -> String {
-    match estimate {
-        Estimate { mean: Some(mean), ci95: Some(ci95) } if mean > 0.0 => {
-            let percent = 100.0 * ci95 / mean;
-            format!("{} ±{percent:.*}%", show(mean), usize::from(percent < 9.95))
-        }
-        Estimate { mean, .. } => mean.map_or(UNDEFINED.into(), show),
-    }
-}
-
-pub(super) fn ratio(estimate: Estimate) -> String {
-    match estimate {
-        Estimate { mean: Some(mean), ci95: Some(ci95) } => format!("{mean:.3} ±{ci95:.3}"),
-        Estimate { mean, .. } => mean.map_or(UNDEFINED.into(), |mean| format!("{mean:.3}")),
-    }
-}
-
-fn main_delay(table: &Table) -> (Measure, &'static str) {
-    if table.has_starts() { (Measure::Start, "start") } else { (Measure::Wait, "wait") }
-}
-
 fn figures(table: &Table) -> TextTable {
     let (delay, heading) = main_delay(table);
     let row = |summary: &Summary| {
@@ -141,10 +131,7 @@ fn figures(table: &Table) -> TextTable {
                 Measure::Hops | Measure::RoundSize => {
                     format!("{star}{}", estimate.mean.map_or(UNDEFINED.into(), three_digits))
                 }
-                _ => format!(
-                    "{star}{}",
-                    with_interval(estimate, if measure.is_time() { rounded } else { three_digits })
-                ),
+                _ => format!("{star}{}", with_interval(estimate, shown(measure))),
             }
         };
         vec![
@@ -159,7 +146,8 @@ fn figures(table: &Table) -> TextTable {
             cell(Measure::RoundSize),
         ]
     };
-    let header = ["algorithm", "entries/s", heading, "p50", "p99", "sync delay", "p99", "hops", "round"];
+    let [p50, p99] = ["p50", "p99"].map(|level| format!("{heading} {level}"));
+    let header = ["algorithm", "entries/s", heading, &p50, &p99, "sync delay", "sync p99", "hops", "round"];
     TextTable::new(&header, 1, table.summaries().map(row))
 }
 
@@ -192,6 +180,15 @@ fn starts(table: &Table) -> Option<TextTable> {
     Some(TextTable { header, rows: table.summaries().map(row).collect(), text_columns: 1 })
 }
 
+fn outages(table: &Table) -> Option<TextTable> {
+    let row = |summary: &Summary| {
+        let stall = with_interval(summary.longest_stall_ns, rounded);
+        let stall = if summary.blocked > 0 { "without end".into() } else { stall };
+        summary.scenario.has_outages().then(|| vec![name(summary), stall, summary.blocked.to_string()])
+    };
+    grid_of(&["outage", "longest stall", "blocked"], table, row)
+}
+
 fn busiest(table: &Table) -> Option<TextTable> {
     let row = |summary: &Summary| {
         let process = summary.busiest_process.clone().filter(|_| summary.scenario.has_message_costs())?;
@@ -213,7 +210,7 @@ fn open_loop(table: &Table) -> Option<TextTable> {
             with_interval(summary.response_ns.p99_estimate(), rounded),
         ])
     };
-    grid_of(&["open loop", "offered/s", "achieved/s", "for a client", "response", "p99"], table, row)
+    grid_of(&["open loop", "offered/s", "achieved/s", "for a client", "response", "response p99"], table, row)
 }
 
 fn harness(table: &Table) -> Option<TextTable> {
@@ -230,7 +227,8 @@ fn harness(table: &Table) -> Option<TextTable> {
             summary.harness.as_ref()?.reruns.to_string(),
         ])
     };
-    let header = ["fidelity", "entries/s", "wait", "sync delay", "late p50", "p99", "overhold p99", "reruns"];
+    let header =
+        ["fidelity", "entries/s", "wait", "sync delay", "late p50", "late p99", "overhold p99", "reruns"];
     grid_of(&header, table, row)
 }
 

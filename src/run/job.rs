@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::options::{Progress, RunOptions};
+use super::recovery;
 use super::window::{self, Sizing};
 use crate::base::{Result, Seed};
 use crate::config::{Engine, Experiment, Scenario, program_name};
@@ -16,6 +18,9 @@ use crate::store::{Due, Entry, Failure, Key, Machine, Record};
 
 /// A larger tree is not drawn, so it is not recorded.
 const LARGEST_DRAWN_TREE: usize = 200;
+
+/// By task and algorithm, so that more trials need no more pilots.
+pub type Sizings = Mutex<BTreeMap<(usize, String), Sizing>>;
 
 type Ran = Result<(Outcome, Option<Timing>), Fault>;
 
@@ -34,12 +39,20 @@ pub fn jobs<'a>(
     experiment: &'a Experiment,
     scenario: &Scenario,
     due: &[Due],
+    sizings: &Sizings,
     options: &'a RunOptions,
 ) -> Result<Vec<Job<'a>>> {
     let is_timed = experiment.tasks[due[0].task].engine == Engine::Threads;
     let of_row = |row: &[Due]| -> Result<Vec<Job>> {
         let algorithm = &experiment.algorithms[row[0].algorithm];
-        let sizing = Halt::split(window::size(scenario, algorithm, is_timed, options))?;
+        let key = (row[0].task, algorithm.name.clone());
+        let size = || match scenario.workload.outages.is_empty() {
+            true => window::size(scenario, algorithm, is_timed, options),
+            false => recovery::size(scenario, algorithm, options),
+        };
+        let known = sizings.lock().get(&key).copied();
+        let sizing = Halt::split(known.map_or_else(size, Ok))?;
+        sizings.lock().extend(sizing.iter().map(|sizing| (key.clone(), *sizing)));
         let sizing = sizing
             .map_err(|fault| fault.with_line("it showed in a pilot, which is simulated to find the window"));
         let job = |due: &Due| Job { algorithm, trial: due.trial, sizing: sizing.clone(), options };

@@ -5,6 +5,8 @@ mod job;
 mod log;
 mod options;
 mod pilots;
+mod precision;
+mod recovery;
 mod resume;
 mod runner;
 mod timed;

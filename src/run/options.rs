@@ -44,7 +44,7 @@ pub struct RunOptions<'a> {
 }
 
 impl RunOptions<'_> {
-    pub(super) fn tell(&self, progress: Progress) {
+    pub(crate) fn tell(&self, progress: Progress) {
         self.watch.inspect(|watch| watch(progress));
     }
 }

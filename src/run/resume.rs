@@ -3,21 +3,30 @@
 use std::collections::HashSet;
 
 use super::options::{Progress, RunOptions};
+use super::precision::keep_raised;
 use crate::base::{Error, Result};
+use crate::config::Experiment;
 use crate::store::{self, Dataset, Entry, Folder, Header};
 
 /// The header, with the saved trials that it wants. It has to want them all, unless it is forced.
-pub fn starting_point(header: Header, folder: &Folder, options: &RunOptions) -> Result<Dataset> {
+pub fn starting_point(
+    mut header: Header,
+    experiment: &Experiment,
+    folder: &Folder,
+    options: &RunOptions,
+) -> Result<Dataset> {
+    let fresh = Dataset::new(header.clone(), []);
     let start_over = |holding: &str| match options.force {
-        true => Ok(Dataset::new(header.clone(), [])),
+        true => Ok(fresh.clone()),
         false => Err(folder.refuse_to_overwrite(holding)),
     };
     let (saved, warning) = match store::load(&folder.path) {
         Ok(Some(saved)) => saved,
-        Ok(None) => return folder.earlier_result().map_or(Ok(Dataset::new(header.clone(), [])), start_over),
+        Ok(None) => return folder.earlier_result().map_or(Ok(fresh.clone()), start_over),
         Err(Error::Content { .. }) if options.force => return start_over(""),
         Err(error) => return Err(error),
     };
+    keep_raised(&mut header, &saved.header, &experiment.precisions);
     if let Some(difference) = store::difference(&header, &saved.header, true) {
         return start_over(&format!("results from {difference}"));
     }

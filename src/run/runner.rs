@@ -6,12 +6,13 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::job::{Job, jobs};
+use super::job::{Job, Sizings, jobs};
 use super::log::{Ending, TrialLog};
 use super::options::RunOptions;
+use super::precision::raise_trials;
 use super::resume::starting_point;
 use super::timed::{self, Batch, Host};
-use crate::base::{Result, Seed};
+use crate::base::{Error, Result, Seed};
 use crate::config::{Engine, Experiment, Options, Scenario};
 use crate::engine::{Algorithm, Keep, Trial};
 use crate::model::RunLength;
@@ -34,14 +35,40 @@ pub fn run(experiment: &Experiment, options: &RunOptions, host: &dyn Host) -> Re
     if let Some(sweep) = &mut header.sweep {
         sweep.shards = NonZeroUsize::new(options.shard.count).filter(|count| count.get() > 1);
     }
-    let folder = options.out.as_deref().map(Folder::open).transpose()?;
+    if !experiment.precisions.is_empty() && options.shard.count > 1 {
+        let cause =
+            "a shard cannot tell how many trials its scenarios need; give trials instead of precision";
+        return Err(Error::Input(cause.into()));
+    }
+    let mut folder = options.out.as_deref().map(Folder::open).transpose()?;
     folder.iter().try_for_each(|folder| folder.refuse_others(options.passages.then_some(PASSAGES)))?;
-    let earlier = match &folder {
-        Some(folder) => starting_point(header.clone(), folder, options)?,
-        None => Dataset::new(header.clone(), []),
+    let mut data = match &folder {
+        Some(folder) => starting_point(header, experiment, folder, options)?,
+        None => Dataset::new(header, []),
     };
+    let sizings = Sizings::default();
+    loop {
+        let error;
+        (data, folder, error) = run_due(experiment, data, folder, &sizings, options, host);
+        if error.is_some()
+            || options.cancel.is_cancelled()
+            || !raise_trials(&mut data, &experiment.precisions, options)
+        {
+            return Ok((data, folder, error));
+        }
+    }
+}
+
+fn run_due(
+    experiment: &Experiment,
+    earlier: Dataset,
+    folder: Option<Folder>,
+    sizings: &Sizings,
+    options: &RunOptions,
+    host: &dyn Host,
+) -> Ending {
     let mut batches: Vec<Batch> = Vec::new();
-    for due in earlier.due(&header.machine, options.shard).chunk_by(|a, b| a.0.task == b.0.task) {
+    for due in earlier.due(&earlier.header.machine, options.shard).chunk_by(|a, b| a.0.task == b.0.task) {
         let named =
             |(due, _): &(Due, _)| Due { algorithm: &experiment.algorithms[due.algorithm].name, ..*due };
         batches.push(Batch { due: due.iter().map(named).collect(), waiting: due[0].1 });
@@ -51,17 +78,17 @@ pub fn run(experiment: &Experiment, options: &RunOptions, host: &dyn Host) -> Re
     let log = TrialLog::new(options, earlier, batches.iter().map(|batch| batch.due.len()).sum(), folder);
     let (simulated, timed): (Vec<_>, Vec<_>) =
         batches.into_iter().partition(|batch| experiment.tasks[batch.due[0].task].engine == Engine::Sim);
-    let attempt = |batch: &Batch| log.attempt(|| simulate(experiment, &batch.due, &log));
+    let attempt = |batch: &Batch| log.attempt(|| simulate(experiment, &batch.due, sizings, &log));
     simulated.par_iter().with_max_len(1).for_each(attempt);
-    log.attempt(|| timed::run(experiment, &timed, &log, host));
-    Ok(log.finish())
+    log.attempt(|| timed::run(experiment, &timed, sizings, &log, host));
+    log.finish()
 }
 
-fn simulate(experiment: &Experiment, due: &[Due], log: &TrialLog) -> Result<()> {
+fn simulate(experiment: &Experiment, due: &[Due], sizings: &Sizings, log: &TrialLog) -> Result<()> {
     let scenario = experiment.scenario(due[0].task)?;
     let run = |job: &Job| log.keep(job.entry(&scenario, None, job.run(&scenario, None, job.keep())?));
     let attempt = |job| log.attempt(|| run(job).map(|()| log.count(1)));
-    jobs(experiment, &scenario, due, log.options)?.par_iter().with_max_len(1).for_each(attempt);
+    jobs(experiment, &scenario, due, sizings, log.options)?.par_iter().with_max_len(1).for_each(attempt);
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::job::{Job, jobs};
+use super::job::{Job, Sizings, jobs};
 use super::log::TrialLog;
 use super::options::Progress;
 use crate::base::{Result, seconds};
@@ -51,11 +51,18 @@ struct Twin {
 
 type Paired<'a> = (Job<'a>, Result<Twin, Fault>);
 
-pub fn run(experiment: &Experiment, batches: &[Batch], log: &TrialLog, host: &dyn Host) -> Result<()> {
+pub fn run(
+    experiment: &Experiment,
+    batches: &[Batch],
+    sizings: &Sizings,
+    log: &TrialLog,
+    host: &dyn Host,
+) -> Result<()> {
     let machine = &log.header.machine;
     let prepare = |batch: &Batch| -> Result<Vec<Paired>> {
         let scenario = experiment.scenario(batch.due[0].task)?;
-        let jobs = jobs(experiment, &scenario, &batch.due, log.options)?.into_par_iter().with_max_len(1);
+        let jobs =
+            jobs(experiment, &scenario, &batch.due, sizings, log.options)?.into_par_iter().with_max_len(1);
         jobs.map(|job| twin(&job, &scenario).map(|twin| (job, twin))).collect()
     };
     let prepared: Vec<_> = batches.par_iter().with_max_len(1).map(prepare).collect::<Result<_>>()?;
@@ -68,7 +75,7 @@ pub fn run(experiment: &Experiment, batches: &[Batch], log: &TrialLog, host: &dy
     }
     for (batch, jobs) in batches.iter().zip(prepared) {
         let (task, scenario) =
-            (&experiment.tasks[batch.due[0].task], &*experiment.scenario(batch.due[0].task)?);
+            (&log.header.tasks[batch.due[0].task], &*experiment.scenario(batch.due[0].task)?);
         let fail = |job: &Job, fault| log.keep(job.entry(scenario, Some(machine), Err(fault)));
         let mut failed = Vec::new();
         for (job, fault) in jobs.iter().filter_map(|(job, twin)| Some((job, twin.as_ref().err()?))) {

@@ -14,9 +14,9 @@ use crate::measure::{Measure, Units};
 use crate::model::{Arrivals, RunLength, Span, Workload};
 use crate::store::{Cause, Evidence};
 
-const PILOT_SEED: u64 = u64::MAX;
+pub const PILOT_SEED: u64 = u64::MAX;
 /// Long enough for a machine's own noise to even out.
-const SHORTEST_DEFAULT: Nanos = 700 * MILLISECOND;
+pub const SHORTEST_DEFAULT: Nanos = 700 * MILLISECOND;
 /// A default window grows only up to this many messages, requests and exits.
 const MOST_EVENTS: f64 = 8e6;
 /// On threads it also stays within this much wall-clock time.
@@ -43,18 +43,27 @@ pub fn size(
     options: &RunOptions,
 ) -> OrHalt<Sizing> {
     let speed = is_timed.then(|| scenario.setup.time_scale());
-    let search = |warmup, duration| Search { scenario, algorithm, options, warmup, duration };
-    match (scenario.length, &scenario.workload.arrivals) {
-        (Length::Window { warmup, duration }, _) => {
-            let search = search(warmup, duration);
+    match scenario.length {
+        Length::Window { warmup, duration } => {
+            let search = Search { scenario, algorithm, options, warmup, duration };
             Ok(search.sizing(search.run()?, speed))
         }
-        (Length::Requests(requests), arrivals) => {
-            let end = matches!(arrivals, Arrivals::Rate(_)).then(|| search(None, None).run()).transpose()?;
-            let overload = end.map(|end| end.evidence).filter(|it| matches!(it, Evidence::Overloaded { .. }));
-            Ok(Sizing { length: RunLength::Requests(requests), evidence: overload })
-        }
+        Length::Requests(requests) => Ok(Sizing {
+            length: RunLength::Requests(requests),
+            evidence: overload(scenario, algorithm, options)?,
+        }),
     }
+}
+
+/// Whether a rate is more than the algorithm can carry, with no outage.
+pub fn overload(
+    scenario: &Scenario,
+    algorithm: &Algorithm,
+    options: &RunOptions,
+) -> OrHalt<Option<Evidence>> {
+    let search = Search { scenario, algorithm, options, warmup: None, duration: None };
+    let end = matches!(scenario.workload.arrivals, Arrivals::Rate(_)).then(|| search.run()).transpose()?;
+    Ok(end.map(|end| end.evidence).filter(|it| matches!(it, Evidence::Overloaded { .. })))
 }
 
 struct Search<'a> {
@@ -176,6 +185,7 @@ impl Search<'_> {
         let (network, reach, cancel) = (&self.scenario.network, self.algorithm.reach, &self.options.cancel);
         let activity = format!("trying a window of {} for {}", exact(span.duration_ns), self.algorithm.name);
         self.options.tell(Progress::Activity(&activity));
+        let workload = &workload.without_outages();
         let (length, keep) = (RunLength::Window(span), Keep::SumsInParts(PARTS as u64));
         let trial = |seed| Trial { network, workload, length, reach, seed, keep, cancel };
         let simulate =

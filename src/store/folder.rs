@@ -12,6 +12,7 @@ use crate::base::{Error, Result};
 
 pub const RESULTS: &str = "results.json";
 pub const JOURNAL: &str = "journal.log";
+pub const CAPACITIES: &str = "capacity.json";
 pub const PASSAGES: &str = "passages.csv";
 /// The files whose names cannot give way to a user's.
 const FIXED_NAMES: [&str; 4] = [RESULTS, JOURNAL, "results.csv", "report.html"];
@@ -61,7 +62,10 @@ impl Folder {
 
     /// A file of earlier results.
     pub fn earlier_result(&self) -> Option<&'static str> {
-        FIXED_NAMES.into_iter().find(|name| self.path.join(name).exists())
+        FIXED_NAMES
+            .into_iter()
+            .find(|name| self.path.join(name).exists())
+            .or(self.own.contains(CAPACITIES).then_some(CAPACITIES))
     }
 
     pub fn refuse_to_overwrite(&self, holding: &str) -> Error {

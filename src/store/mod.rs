@@ -9,7 +9,7 @@ mod migrate;
 mod record;
 
 pub use dataset::{Dataset, Due, FORMAT_VERSION, Header, RowTrials, TableTrials};
-pub use folder::{Folder, PASSAGES, RESULTS, Staging};
+pub use folder::{CAPACITIES, Folder, PASSAGES, RESULTS, Staging};
 pub use format::seal;
 pub use journal::{Journal, load};
 pub use merge::{difference, merge};

@@ -23,7 +23,7 @@ fn a_bad_option_gets_one_line_with_the_way_out() {
         ("--choice sticky:2", "from 0 to 1"),
         ("--engine gpu", "threads or sim"),
         ("--format xml", "table, json, csv, markdown"),
-        ("--nn 3", "--help"),
+        ("--nn 3", "did you mean --n?"),
         ("--passages", "--out"),
         ("--duration 0", "such as 1s"),
         ("--requests 0", "from 1 to"),

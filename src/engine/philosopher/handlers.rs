@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use super::{Philosopher, Step, message_budget};
 use crate::base::Nanos;
 use crate::engine::common::Common;
-use crate::engine::driver::{Driver, Wake};
+use crate::engine::driver::{Driver, Due, Wake};
 use crate::engine::fault::FaultKind;
 use crate::measure::{Counter, Room};
 use crate::model::Traffic;
@@ -20,28 +20,31 @@ impl<P: Protocol> Philosopher<'_, P> {
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
     ) -> Step {
-        if self.costs.is_some() && self.takes_time_to_receive(from) {
-            return self.on_arrival(from, message, driver);
-        }
+        let message = match self.costs.is_some() | self.outages.is_some() {
+            true => self.on_arrival(from, message, driver),
+            false => Some(message),
+        };
+        let Some(message) = message else { return Ok(()) };
         self.count_event(&message, from, driver)?;
         self.handle(Event::Message(from, message), None, driver, out)
     }
 
-    #[cold]
-    fn takes_time_to_receive(&self, from: ProcessId) -> bool {
-        from != self.id && self.trial.network.handling.is_some()
-    }
-
+    /// Gives the message back if it can be handled at once.
     #[cold]
     fn on_arrival(
         &mut self,
         from: ProcessId,
         message: P::Message,
         driver: &mut impl Driver<P::Message>,
-    ) -> Step {
-        let due = self.costs.as_mut().and_then(|costs| costs.arrive(driver.recently(), from, message));
-        due.inspect(|due| driver.wake(self.id, *due, Wake::Received));
-        Ok(())
+    ) -> Option<P::Message> {
+        let now = driver.recently();
+        let Due::Message(_, message) = self.unless_down(now, Due::Message(from, message), driver)? else {
+            return None;
+        };
+        let takes_time = from != self.id && self.trial.network.handling.is_some();
+        let Some(costs) = self.costs.as_mut().filter(|_| takes_time) else { return Some(message) };
+        driver.wake(self.id, costs.arrive(now, from, message)?, Wake::Received);
+        None
     }
 
     #[inline(never)]
@@ -69,7 +72,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         let Some(&(timer, _)) = self.timers.running().iter().find(|(_, its)| *its == due) else {
             return Ok(());
         };
-        if driver.with_common(|common, _| common.active == 0) {
+        if driver.with_common(|common, _| !common.do_timers_run()) {
             return Ok(());
         }
         // It counts as running until its handler is done, so that an idle moment never looks like a deadlock.
@@ -115,13 +118,13 @@ impl<P: Protocol> Philosopher<'_, P> {
         if now >= self.next_part {
             driver.with_common(|common, _| self.end_part(&mut common.room, now));
         }
-        let has_costs = self.costs.is_some();
+        let may_wait = self.costs.is_some() | self.outages.is_some();
         for (to, message) in out.sends.drain(..) {
             let due = if to == self.id {
                 now
             } else {
                 let bytes = 1 + 4 * self.process.protocol.numbers_in(&message) as u64;
-                let sent = if has_costs { self.departure(received_at.unwrap_or(now), bytes) } else { now };
+                let sent = if may_wait { self.departure(received_at.unwrap_or(now), bytes) } else { now };
                 let Some(due) = self.port.due(to, sent, counts) else {
                     let rule = BrokenRule::out_of_reach(&message, to);
                     return Err(self.fault(FaultKind::Violation, now, rule));
@@ -136,7 +139,8 @@ impl<P: Protocol> Philosopher<'_, P> {
 
     #[cold]
     fn departure(&mut self, ready: Nanos, bytes: u64) -> Nanos {
-        self.costs.as_mut().map_or(ready, |costs| costs.send(ready, bytes))
+        let sent = self.costs.as_mut().map_or(ready, |costs| costs.send(ready, bytes));
+        self.outages.as_ref().map_or(sent, |own| own.departure(sent))
     }
 
     #[inline(always)]
@@ -166,7 +170,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         let is_stuck = |(before, then, was_idle): (u64, Nanos, bool)| {
             before == entries && (then == now || !may_idle && !was_idle)
         };
-        if last_look.is_some_and(is_stuck) {
+        if last_look.is_some_and(is_stuck) && !driver.with_common(|common, _| common.excuse_stall(now)) {
             let last = format!("the last is {what:?} from {from}");
             let what = format!("handled {} messages while nobody entered; {last}", self.messages_left);
             return Err(self.fault(FaultKind::Livelock, now, what));

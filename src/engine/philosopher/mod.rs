@@ -1,17 +1,20 @@
 //! A philosopher's life: think, ask, wait, hold and exit.
 
 mod handlers;
+mod outages;
 
 use std::fmt::Display;
 
+use self::outages::OwnOutages;
 use super::common::Common;
 use super::costs::MessageCosts;
-use super::driver::{Driver, Wake};
+use super::driver::{Driver, Due, Wake};
 use super::fault::{FaultKind, Halt, OrHalt, describe_state};
+use super::outages::Outages;
 use super::trial::Trial;
 use crate::base::{Error, Nanos, Purpose, limits};
 use crate::measure::Window;
-use crate::model::{Port, Request};
+use crate::model::{Outage, Port, Request};
 use crate::protocol::{Event, Group, Outbox, Phase, Process, ProcessId, Protocol, Role, Timers};
 
 type Step = OrHalt<()>;
@@ -27,6 +30,7 @@ pub struct Philosopher<'a, P: Protocol> {
     /// What it sends from this time on belongs to another part of the window.
     next_part: Nanos,
     costs: Option<Box<MessageCosts<P::Message>>>,
+    outages: Option<Box<OwnOutages<P::Message>>>,
     process: Process<P>,
     port: Port<'a>,
     /// The end of its thought, or the time of its request. None once it has made its last.
@@ -53,6 +57,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
             window: trial.window(),
             next_part: 0,
             costs: trial.network.has_message_costs().then(|| Box::new(costs())),
+            outages: None,
             process: Process::new(protocol),
             port: Port::new(trial.network, id, trial.reach, trial.seed.stream(id, Purpose::Delay)),
             asks_at: None,
@@ -73,7 +78,16 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
             }
             self.next_part = common.room.next_part(0);
         });
+        for outage in &workload.outages {
+            if outage.process == Some(self.id) {
+                self.plan_outage(*outage, driver);
+            }
+        }
         self.think(0, driver);
+    }
+
+    pub fn stream(&self) -> usize {
+        self.stream
     }
 
     pub fn is_holding(&self) -> bool {
@@ -92,7 +106,11 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
     ) -> Step {
+        if self.outages.is_some() && self.unless_down(due, Due::Wake(wake), driver).is_none() {
+            return Ok(());
+        }
         let event = match wake {
+            Wake::Outage => return self.on_outage(due, driver, out),
             Wake::Cycle if self.is_holding() => Event::Exit,
             Wake::Cycle => match driver.with_common(|common, now| self.request_if_due(common, now)) {
                 Some((group, picked)) => {
@@ -186,18 +204,41 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
 
     fn enter(&mut self, role: Role, driver: &mut impl Driver<P::Message>) -> Step {
         let Request { group, hold, .. } = self.request.expect("it has asked");
-        let start = driver.with_common(|common, now| {
+        let (exit, outage) = driver.with_common(|common, now| {
             if now > limits::TRIAL_TIME {
                 let cause = "the trial has passed 200 years of its own time; shorten the times, or make fewer requests";
                 return Err(Box::new(Halt::Refused(Error::Input(cause.into()))));
             }
             let admission = common.resource.admit(&self.trial.workload.resource, group, hold, now);
             let entered = common.room.enter(self.id, role, now, admission);
-            entered.map_err(|clash| Halt::fault(FaultKind::Violation, now, vec![clash, self.describe()]))?;
-            Ok(admission.start)
+            entered.map_err(|clash| self.violation(clash, common, now))?;
+            let exit = admission.start.saturating_add(hold);
+            Ok((exit, common.outages.as_mut().and_then(|outages| self.enter_among(outages, now, exit))))
         })?;
-        driver.wake(self.id, start.saturating_add(hold), Wake::Cycle);
+        outage.inspect(|outage| self.plan_outage(*outage, driver));
+        driver.wake(self.id, exit, Wake::Cycle);
         Ok(())
+    }
+
+    /// Gives the outage of a holder, if this one is to have it. The coordinator has a name of its own.
+    #[cold]
+    fn enter_among(&self, outages: &mut Outages, now: Nanos, exit: Nanos) -> Option<Outage> {
+        if now < self.window.end {
+            outages.record.count_entry(now);
+        }
+        let network = self.trial.network;
+        (self.id != network.coordinator() || network.client_count() == 1)
+            .then(|| outages.claim(self.id, now, exit))?
+    }
+
+    #[cold]
+    fn violation(&self, clash: String, common: &Common, now: Nanos) -> Box<Halt> {
+        let outages = common.outages.iter().flat_map(|outages| outages.evidence());
+        Halt::fault(
+            FaultKind::Violation,
+            now,
+            [clash].into_iter().chain(outages).chain([self.describe()]).collect(),
+        )
     }
 
     #[cold]

@@ -24,7 +24,7 @@ struct Delivery<M> {
     message: Option<M>,
 }
 
-const WAKES: [Wake; 4] = [Wake::Cycle, Wake::Picked, Wake::Received, Wake::Timer];
+const WAKES: [Wake; 5] = [Wake::Outage, Wake::Cycle, Wake::Picked, Wake::Received, Wake::Timer];
 
 impl<M> Delivery<M> {
     #[inline(always)]

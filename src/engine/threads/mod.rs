@@ -49,13 +49,14 @@ pub fn run<P: Protocol>(
     let shared = Shared::new(trial, common, start, calibration);
     let (senders, inboxes): (Vec<_>, Vec<_>) = (0..n).map(|_| crossbeam_channel::unbounded()).unzip();
     let timing = thread::scope(|scope| {
-        let ready = WaitGroup::new();
         let mut threads = Vec::with_capacity(n);
         for (id, (philosopher, pending)) in philosophers.iter_mut().zip(pending).enumerate() {
-            let (worker, ready) = (Worker::new(id, &shared, &inboxes[id], &senders, pending), ready.clone());
+            let (worker, ready) =
+                (Worker::new(id, &shared, &inboxes[id], &senders, pending), WaitGroup::new());
+            let signal = ready.clone();
             let builder = thread::Builder::new().name(format!("philosopher {id}")).stack_size(STACK_BYTES);
             match check_headroom()
-                .and_then(|()| builder.spawn_scoped(scope, move || worker.run(philosopher, ready)))
+                .and_then(|()| builder.spawn_scoped(scope, move || worker.run(philosopher, signal)))
             {
                 Ok(handle) => threads.push(handle.thread().clone()),
                 Err(cause) => {
@@ -63,8 +64,9 @@ pub fn run<P: Protocol>(
                     break;
                 }
             }
+            // One at a time, so that the next look at the headroom sees what this one has allocated.
+            ready.wait();
         }
-        ready.wait();
         // On a thread of its own, whose scheduling can be changed without touching the caller's.
         let supervisor = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, {
             let (shared, threads) = (&shared, threads.clone());
