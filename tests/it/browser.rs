@@ -82,6 +82,14 @@ fn a_trace_with_a_clock() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn outages() {
+    assert_sound(&Saved::by(
+        "--engine sim --algorithm central,ra2 --n 4 --pause 3@20ms+30ms --crash holder@80ms --duration 100ms",
+    ));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn the_reproduction() {
     assert_sound(&Saved::by("reproduce joung --requests 2 --trials 2"));
 }

@@ -173,6 +173,7 @@ fn the_page_names_a_winner_only_beyond_chance_and_gives_the_command() {
     let page = Saved::by(&format!("{line} --engine sim")).read("report.html");
     let card = page.split("class=\"card\"").nth(1).unwrap();
     assert!(card.contains("Throughput") && card.contains("ra2</p>") && card.contains("above ra1"), "{card}");
+    assert!(page.contains("<p>What ra2 costs: ") && page.contains("<dt>sync delay</dt>"));
     assert!(page.contains(&format!("gme-bench {line} --engine sim")));
     let page = Saved::by(&format!("{line} --engine sim --trials 1")).read("report.html");
     assert!(page.contains("Too few trials") && !page.contains("class=\"leader\""));
@@ -317,4 +318,21 @@ fn a_table_sets_algorithms_against_shapes_and_a_card_enlarges_only_a_majority() 
         cards.iter().any(|card| card.contains("1 of 2")) && cards.iter().any(|card| card.contains("2 of 2"))
     );
     assert!(cards.iter().all(|card| card.contains("class=\"leader\"") == card.contains("2 of 2")));
+}
+
+#[test]
+fn entries_over_time_stop_for_a_pause_and_add_up_to_the_throughput() {
+    let saved = Saved::by(
+        "--engine sim --algorithm ricart-agrawala --n 4 --pause 3@200ms+100ms --duration 500ms --warmup 0 --trials 3",
+    );
+    let slices = saved.table("entries-over-time-binary");
+    let mean = |from: f64, to: f64| {
+        let within = slices.iter().filter(|it| number(it, "from_ns") >= from && number(it, "to_ns") <= to);
+        within.clone().map(|it| number(it, "mean")).sum::<f64>() / within.count() as f64
+    };
+    assert!(mean(220e6, 300e6) == 0.0 && mean(0.0, 200e6) > 500.0 && mean(320e6, 500e6) > 500.0);
+    assert!((mean(0.0, 500e6) / number(&saved.csv("results.csv")[0], "throughput_per_s") - 1.0).abs() < 0.01);
+    assert!(
+        saved.read("plots/entries-over-time-binary.svg").contains("pause of process 3 at 200ms, until 300ms")
+    );
 }

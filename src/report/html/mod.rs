@@ -36,6 +36,7 @@ struct Detail {
     id: String,
     label: String,
     title: String,
+    findings: Vec<String>,
     /// The first table among them has a row for each algorithm.
     tables: Vec<Block>,
     galleries: Vec<Gallery>,
@@ -114,6 +115,7 @@ pub fn save(analysis: &Analysis, staging: &mut Staging) -> Result<()> {
             id: id(at),
             label: printable(&scenarios[at].label()),
             title: printable(&scenarios[at].title()),
+            findings: tables::findings(&scenarios[at]).iter().map(|it| printable(it)).collect(),
             tables: tables::of_some(analysis, &scenarios[at..=at]),
             // A paper on a sweep shows its curves, which would get lost among these.
             galleries: groups.map(|group| writer.group(group, charts.is_empty())).collect::<Result<_>>()?,

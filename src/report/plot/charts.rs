@@ -47,7 +47,7 @@ pub fn of_chart(chart: &Chart, palette: &Palette, is_partial: bool) -> Plot {
         let is_time = chart.x_axis == AxisKind::Time;
         let x = Axis::of_settings(Variable { label: &chart.x_label, is_time }, &settings);
         let lines = styled.map(|((curve, values), style)| line(curve, values, style)).collect();
-        Lines { x, y, lines, reference }.draw(&mut canvas);
+        Lines { x, y, lines, reference, bands: Vec::new() }.draw(&mut canvas);
     } else if let ([curve], AxisKind::Algorithm) = (curves, chart.x_axis) {
         draw_bars(&mut canvas, variable, &bars(curve, &values[0], palette));
         doubtful = warnings::SIGN;

@@ -6,6 +6,7 @@ pub(super) mod draw;
 pub(super) mod groups;
 mod holders;
 mod load;
+mod outages;
 mod palette;
 mod percentiles;
 mod plotter;

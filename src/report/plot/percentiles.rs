@@ -65,7 +65,7 @@ pub fn plot(
     let y = Axis::of_estimates(Variable { label: &label, is_time: true }, times);
     let x = percentile_axis(upper_halves.map(|point| point.0).fold(0.0, f64::max));
     let mut canvas = plotter.canvas(&format!("{title} by percentile"));
-    Lines { x, y, lines, reference: None }.draw(&mut canvas);
+    Lines { x, y, lines, reference: None, bands: Vec::new() }.draw(&mut canvas);
     if !unsampled.is_empty() {
         canvas.remark(&format!("No samples: {}.", unsampled.join(", ")));
     }

@@ -5,7 +5,7 @@ use super::draw::axis::Axis;
 use super::draw::bars::{Dots, draw_dots};
 use super::palette::Palette;
 use super::plotter::Plotter;
-use super::{holders, load, percentiles, timeline, warnings};
+use super::{holders, load, outages, percentiles, timeline, warnings};
 use crate::analysis::Table;
 use crate::config::Engine;
 use crate::engine::threads::Timing;
@@ -28,6 +28,7 @@ pub fn measures(tables: &[&Table]) -> Vec<Measure> {
         .collect()
 }
 
+const OUTAGES_GUIDE: &str = "Means over trials in slices of time, from the start of the warm-up on.";
 const MEANS_GUIDE: &str = "Whiskers are 95% intervals over trials. One trial has none.";
 const PERCENTILES_GUIDE: &str = "The samples of all trials together. A curve ends where its samples run out. \
     Whiskers are 95% intervals, at the 90th and the 99th percentile and so on.";
@@ -54,6 +55,7 @@ pub fn of_scenario(table: &Table, palette: &Palette, is_partial: bool) -> Vec<Pl
     let timelines = timeline::plots(&plotter);
     let timeline_guide = if timelines.is_empty() { NO_TIMELINE } else { TIMELINE_GUIDE };
     let groups = [
+        ("Outages", OUTAGES_GUIDE, Vec::from_iter(outages::plot(&plotter))),
         (
             "Means",
             MEANS_GUIDE,

@@ -1,11 +1,14 @@
 //! Curves over a numeric axis.
 
+use svg::node::element::Path;
+
 use super::axis::{Area, Axis, ends};
-use super::canvas::{Canvas, Key, MARGIN, WIDTH, line_to, marker, move_to, segment, series};
+use super::canvas::{Canvas, Key, MARGIN, WIDTH, between, line_to, marker, move_to, segment, series};
 use super::style::Style;
 use super::value::Value;
 
 const HEIGHT: f64 = 220.0;
+const BAND: &str = "#b3261e";
 /// More markers than this would hide their line.
 const MOST_MARKERS: usize = 14;
 
@@ -23,12 +26,23 @@ pub struct Lines<'a> {
     pub lines: Vec<Line<'a>>,
     /// A level to rule across, such as 1 for ratios.
     pub reference: Option<f64>,
+    /// Stretches of x to tint, each with a rule at its start.
+    pub bands: Vec<[f64; 2]>,
 }
 
 impl Lines<'_> {
     pub fn draw(&self, canvas: &mut Canvas) {
         let area = self.y.draw_upright(canvas, HEIGHT, WIDTH - MARGIN - self.x.overhang());
         self.x.draw_below(canvas, area);
+        for [from, to] in self.bands.iter().map(|band| band.map(|x| area.x(&self.x, x))) {
+            canvas.add(
+                Path::new()
+                    .set("d", between((from, area.top), (to, area.bottom)))
+                    .set("fill", BAND)
+                    .set("fill-opacity", 0.12),
+            );
+            canvas.stroke(segment((from, area.top), (from, area.bottom)), BAND, 1.0);
+        }
         if let Some(level) = self.reference {
             let y = area.y(&self.y, level);
             canvas.reference((area.left, y), (area.right, y));
