@@ -58,10 +58,11 @@ pub fn plot(
             false => lines.push(Line { label, owner, style: plotter.palette.style(algorithm), points }),
         }
     }
-    // The few shortest times would stretch a logarithmic axis over many empty decades.
+    // The few shortest times would stretch a logarithmic axis over many empty decades,
+    // and the interval of a rare percentile would flatten the curves.
     let upper_halves = lines.iter().flat_map(|line| &line.points[line.points.len().min(4) - 1..]);
     let label = title.to_lowercase();
-    let times = upper_halves.clone().map(|point| point.1.estimate);
+    let times = upper_halves.clone().map(|point| Estimate { ci95: None, ..point.1.estimate });
     let y = Axis::of_estimates(Variable { label: &label, is_time: true }, times);
     let x = percentile_axis(upper_halves.map(|point| point.0).fold(0.0, f64::max));
     let mut canvas = plotter.canvas(&format!("{title} by percentile"));

@@ -175,7 +175,8 @@ impl Axis {
     }
 
     pub fn holds(&self, value: f64) -> bool {
-        value >= self.from
+        // The last tick may lie below the highest value by a rounding error.
+        (self.from..=self.to * (1.0 + 1e-6)).contains(&value)
     }
 
     /// From 0 at the start to 1 at the end; what lies beyond stops there.
