@@ -16,6 +16,8 @@ use() {
     "$program" --topology binary --n 25 | tee table.txt
     grep -q '^optimal ' table.txt
     "$program" check | tail -n 1
+    "$program" new mine.py
+    "$program" check --external 'python3 mine.py' | tail -n 1
     "$program" reproduce --out papers | tail -n 3
     test -s papers/report.html
 }

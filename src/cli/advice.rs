@@ -58,6 +58,9 @@ fn of_word(word: &str, root: &Command, command: Option<&Command>) -> String {
     let commands = root.get_subcommands().map(Command::get_name);
     match word {
         _ if Catalog::built_in().select(Some(word)).is_ok() => format!("did you mean --algorithm {typed}?"),
+        _ if word.ends_with(".py") => {
+            format!("did you mean --external {}?", shell_word(&format!("python3 {typed}")))
+        }
         _ if command.is_some() => "see --help".into(),
         _ if root.find_subcommand(word).is_some() => {
             format!("a command comes before its options: {program} {word} ...")

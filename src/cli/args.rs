@@ -41,6 +41,8 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub compare: CompareArgs,
+    #[command(flatten)]
+    pub external: super::external::ExternalArgs,
 }
 
 #[derive(Subcommand)]
@@ -53,6 +55,10 @@ pub enum Command {
     Capacity(Box<CapacityArgs>),
     /// Show how each measure has changed between two saved runs
     Diff(DiffArgs),
+    /// Show one short run, message by message: as text, a diagram or a trace
+    Show(Box<super::show::ShowArgs>),
+    /// Write an algorithm in Python to start from, for --external
+    New(super::external::NewArgs),
     /// Run a plan's grid of scenarios, saving as it goes; the same command resumes it
     Sweep(SweepArgs),
     /// Run the papers' experiments, and judge their claims
@@ -256,7 +262,7 @@ pub fn lower_case_value(variant: &dyn std::fmt::Debug) -> PossibleValue {
 
 /// Prints and exits for `--help` and `--version`. An error is one line, like all others.
 pub fn parse() -> Result<Cli> {
-    Cli::try_parse().map_err(|error| {
+    Cli::try_parse_from(super::external::arguments()).map_err(|error| {
         if !error.use_stderr() {
             error.exit();
         }

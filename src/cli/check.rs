@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::panic;
+use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum, value_parser};
@@ -12,6 +13,7 @@ use super::progress::Bar;
 use super::signals::Signals;
 use super::terminal::{self, FAULT, INCOMPLETE, SUCCESS, say};
 use crate::base::{Error, Result};
+use crate::store::Folder;
 use crate::{Catalog, Check, Links, Options, report};
 
 const EXAMPLES: &str = "\
@@ -22,14 +24,14 @@ Examples:
   gme-bench check
   gme-bench check --algorithm optimal --topology line --n 4 --groups 3
   gme-bench check --algorithm ra2:3 --no-search --schedules 100000
-  gme-bench check --algorithm ricart-agrawala --links reorder
+  gme-bench check --algorithm ricart-agrawala --links reorder --out faults
 
 Exit status: 0; 1 for a fault; 2 for bad input; 3 when it is incomplete; 130 when interrupted.";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct CheckArgs {
-    /// A comma list [default: all]
+    /// A comma list [default: those of --external, or else all]
     #[arg(long, value_name = "LIST")]
     algorithm: Option<String>,
     /// A comma list of shapes, or a file of edges [default: several trees]
@@ -71,6 +73,9 @@ pub struct CheckArgs {
     /// What goes to standard output
     #[arg(long, default_value = "table")]
     format: CheckFormat,
+    /// Save a diagram of each counterexample, and the JSON
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
 }
 
 impl ValueEnum for Links {
@@ -92,14 +97,23 @@ enum CheckFormat {
 pub fn run(args: &CheckArgs, catalog: &Catalog, signals: &Signals) -> Result<u8> {
     let check = configure(args, catalog)?;
     check.notes().iter().for_each(|note| say(&format!("note: {note}")));
+    let mut folder = args.out.as_deref().map(open).transpose()?;
     report_each_panic_once();
     let bar = Bar::of("algorithms");
     let checked = check.run_with(&signals.cancel(), &|progress| bar.show(progress));
     drop(bar);
+    check.failure().map_or(Ok(()), Err)?;
+    let saved = folder.as_mut().map(|folder| report::check::save(&checked, folder));
     terminal::print(|out| match args.format {
         CheckFormat::Table => report::check::write_text(&checked, out),
         CheckFormat::Json => report::check::write_json(&checked, out),
     })?;
+    if let Some((folder, [faults, others])) = args.out.as_ref().zip(saved.transpose()?) {
+        let first = faults.iter().chain(&others).next();
+        let look = first.map(|name| format!("; open {} first", folder.join(name).display()));
+        let diagrams = report::counted(faults.len() + others.len(), "diagram");
+        say(&format!("saved {diagrams} and the JSON in {}{}", folder.display(), look.unwrap_or_default()));
+    }
     Ok(if checked.passed() {
         SUCCESS
     } else if checked.faults().next().is_some() {
@@ -107,6 +121,17 @@ pub fn run(args: &CheckArgs, catalog: &Catalog, signals: &Signals) -> Result<u8>
     } else {
         signals.status().unwrap_or(INCOMPLETE)
     })
+}
+
+/// Saving replaces all that we wrote there before, which must not be a comparison's results.
+fn open(path: &Path) -> Result<Folder> {
+    let folder = Folder::open(path)?;
+    match folder.earlier_result() {
+        Some(_) => {
+            Err(Error::option("out", &path.to_string_lossy(), "it holds results; choose another folder"))
+        }
+        None => folder.refuse_others([report::check::JSON]).map(|()| folder),
+    }
 }
 
 /// A search can meet the same panic in a thousand states.
@@ -121,6 +146,8 @@ fn report_each_panic_once() {
 
 fn configure(args: &CheckArgs, catalog: &Catalog) -> Result<Check> {
     let CheckArgs { algorithm, topology, link_columns, n, groups, requests, seed, .. } = args;
+    let externals = catalog.algorithms().iter().filter(|it| it.origin.is_some()).map(|it| it.name.clone());
+    let algorithm = &algorithm.clone().or_else(|| externals.reduce(|list, name| format!("{list},{name}")));
     let named =
         Check::OPTIONS.into_iter().zip([algorithm, topology, link_columns, n, groups, requests, seed]);
     let mut given = named.filter_map(|(name, value)| Some((name, value.as_ref()?)));

@@ -4,9 +4,11 @@ mod advice;
 mod args;
 mod check;
 mod commands;
+mod external;
 mod list;
 mod program;
 mod progress;
+mod show;
 mod signals;
 mod terminal;
 

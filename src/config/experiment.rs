@@ -9,14 +9,14 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::figure::{Cell, Manifest};
-use super::options::{Options, program_name};
+use super::options::{Options, program_name, shell_word};
 use super::percent::Percent;
 use super::scenario::{LastLog, Scenario};
 use super::setup::Setup;
 use super::topology::Topology;
 use super::value::Engine;
 use crate::algorithms::Catalog;
-use crate::base::{Error, Result, limits};
+use crate::base::{Error, Result, exact, limits};
 use crate::engine::Algorithm;
 use crate::protocol::Reach;
 
@@ -156,6 +156,14 @@ impl Options {
         all.extend(baseline.clone().filter(|baseline| all.iter().all(|other| other.name != baseline.name)));
         Ok((all, baseline.map(|baseline| baseline.name)))
     }
+}
+
+/// The options that start the programs of these algorithms, each after a space, for a shell.
+pub fn external_arguments<'a>(algorithms: impl IntoIterator<Item = &'a Algorithm>) -> String {
+    let origins = Vec::from_iter(algorithms.into_iter().filter_map(|it| it.origin.as_ref()));
+    let timeout = origins.iter().filter_map(|it| it.timeout).max();
+    let timeout = timeout.map(|it| format!(" --external-timeout {}", exact(it.as_nanos() as u64)));
+    origins.iter().map(|it| format!(" --external {}", shell_word(&it.command))).chain(timeout).collect()
 }
 
 fn check_size(n: usize, algorithms: &[Algorithm], engine: Engine) -> Result<()> {

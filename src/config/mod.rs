@@ -14,7 +14,7 @@ mod system;
 mod topology;
 mod value;
 
-pub use experiment::{Experiment, Task};
+pub use experiment::{Experiment, Task, external_arguments};
 pub use figure::{CONTENTION, Cell, Figure, Manifest, Paper, Plotted};
 pub use options::{Options, SPECS, Spec, program_name, shell_word};
 pub use percent::Percent;

@@ -2,12 +2,14 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::check::{Claims, Transcript};
 use super::fault::OrHalt;
 use super::sim;
 use super::threads::{self, Calibration, Timing};
 use super::trial::{Outcome, Trial};
+use crate::base::Error;
 use crate::protocol::{AnyProtocol, Protocol, Reach, Site};
 
 /// An algorithm with its parameters, ready for every engine.
@@ -24,6 +26,8 @@ pub struct Algorithm {
     pub(crate) also_checked: &'static [&'static str],
     /// Only a built-in one has it: its place among the plots' styles, the same in every report.
     pub(crate) style: Option<usize>,
+    /// Only an external one has it.
+    pub(crate) origin: Option<Origin>,
     pub(crate) engines: Arc<dyn Engines>,
 }
 
@@ -34,11 +38,26 @@ pub struct KnownRun {
     pub transcript: Transcript,
 }
 
+/// The program of an external algorithm.
+#[derive(Clone)]
+pub struct Origin {
+    pub command: String,
+    /// None for the default.
+    pub timeout: Option<Duration>,
+    /// It differs whenever the program may have changed.
+    pub build: String,
+}
+
 /// Hides the protocol's type, so that dispatch happens once a trial.
 pub trait Engines: Send + Sync {
     fn simulate(&self, trial: &Trial) -> OrHalt<Outcome>;
     fn run_on_threads(&self, trial: &Trial, calibration: &Calibration) -> OrHalt<(Outcome, Timing)>;
     fn build(&self, site: Site) -> AnyProtocol;
+
+    /// Why an external program has stopped answering.
+    fn failure(&self) -> Option<Error> {
+        None
+    }
 }
 
 struct Builder<P>(Box<dyn Fn(Site) -> P + Send + Sync>);
@@ -74,6 +93,7 @@ impl Algorithm {
             known_run: None,
             also_checked: &[],
             style: None,
+            origin: None,
             engines: Arc::new(Builder(Box::new(build))),
         }
     }

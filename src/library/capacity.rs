@@ -10,7 +10,7 @@ use crate::algorithms::Catalog;
 use crate::analysis::capacity::{self, Capacity, Probe};
 use crate::analysis::{Analysis, Objective};
 use crate::base::{Error, Result, SECOND};
-use crate::config::{Engine, Experiment, Options, Topology, program_name, shell_word};
+use crate::config::{Engine, Experiment, Options, Topology, external_arguments, program_name, shell_word};
 use crate::report::Format;
 use crate::report::capacity::{Document, FILES};
 use crate::run::{self, Progress, RunOptions, ThisMachine};
@@ -77,6 +77,7 @@ impl CapacitySearch {
         };
         let options = given.clone().with("engine", Engine::Sim)?.with(start.0, start.1)?;
         let first = Experiment::of_options_after(&options, catalog, &Experiment::default())?;
+        let command = command + &external_arguments(first.algorithms.values());
         Ok(Self { objective, options, catalog: catalog.clone(), first, start, command })
     }
 

@@ -1,4 +1,4 @@
-//! A check's verdicts and counterexamples, for a terminal or as JSON.
+//! A check's verdicts and counterexamples, for a terminal, as JSON or as diagrams.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -7,14 +7,43 @@ use serde_json::json;
 
 use super::json::write_pretty;
 use super::layout::{Block, Markup, TextTable};
-use crate::base::printable;
+use super::show::{Run, draw};
+use crate::base::{Result, printable};
 use crate::engine::check::{Cap, Links, Property};
+use crate::model::Names;
 use crate::run::check::{Checked, Examination, Finding, Method, Scope, Verdict};
+use crate::store::Folder;
+
+pub const JSON: &str = "check.json";
 
 pub fn write_json(checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
     let Checked { seed, links, crashes, examinations } = checked;
     let document = json!({"passed": checked.passed(), "seed": seed, "links": links, "crashes": crashes, "examinations": examinations});
     write_pretty(&document, out)
+}
+
+/// Replaces the files of an earlier check. Gives the names of the diagrams of faults, and then of the others.
+pub fn save(checked: &Checked, folder: &mut Folder) -> Result<[Vec<String>; 2]> {
+    let (mut staging, mut names) = (folder.staging()?, [Vec::new(), Vec::new()]);
+    for (algorithm, finding) in findings(checked) {
+        let (run, stem) =
+            (&finding.counterexample, format!("{algorithm} {}", finding.counterexample.property.name()));
+        let standing = if finding.claimed { "" } else { "Not claimed, no fault: " };
+        let diagram = draw(&Run {
+            title: format!("{standing}{}", headline(algorithm, finding)),
+            command: &finding.replay,
+            names: &Names::default(),
+            before: &run.before,
+            first_number: run.steps_left_out + 1,
+            steps: &run.steps,
+            conclusion: Some(&run.conclusion),
+        });
+        let name = format!("{}.svg", staging.unique_name("", &stem).trim_start_matches('/'));
+        staging.write(&name, |out| writeln!(out, "{diagram}"))?;
+        names[usize::from(!finding.claimed)].push(name);
+    }
+    staging.write(JSON, |out| write_json(checked, out))?;
+    folder.replace(staging, None).map(|()| names)
 }
 
 pub fn write_text(checked: &Checked, out: &mut dyn Write) -> io::Result<()> {
@@ -92,10 +121,14 @@ fn row(examination: &Examination, scope: Option<&Scope>, properties: &[Property]
     [examination.algorithm.clone()].into_iter().chain(size).chain(verdicts).collect()
 }
 
+fn findings(checked: &Checked) -> impl Iterator<Item = (&str, &Finding)> {
+    checked.examinations.iter().flat_map(|of| of.findings.iter().map(|it| (&*of.algorithm, it)))
+}
+
 /// One for each algorithm and property, from the smallest system; faults last, where they are seen.
 fn first_findings(checked: &Checked) -> Vec<(&str, &Finding)> {
     let mut seen = BTreeSet::new();
-    let all = checked.examinations.iter().flat_map(|of| of.findings.iter().map(|it| (&*of.algorithm, it)));
+    let all = findings(checked);
     let mut first =
         Vec::from_iter(all.filter(|(name, it)| seen.insert((*name, it.counterexample.property, it.claimed))));
     first.sort_by_key(|(_, finding)| finding.claimed);
@@ -106,17 +139,19 @@ fn describe(Scope { topologies, n, groups, requests }: &Scope) -> String {
     format!("{}, n={n}, m={groups}, R={requests}", topologies[0])
 }
 
+fn headline(algorithm: &str, Finding { counterexample, scope, .. }: &Finding) -> String {
+    format!("{algorithm} violates '{}' on {}", counterexample.property.name(), describe(scope))
+}
+
 /// Steps and commands are not wrapped, so that they can be searched and pasted.
 fn write_finding(algorithm: &str, finding: &Finding, in_full: bool, out: &mut dyn Write) -> io::Result<()> {
-    let Finding { scope, parents, counterexample: run, claimed, known, replay } = finding;
+    let Finding { parents, counterexample: run, claimed, known, replay, .. } = finding;
     let standing = match known {
         _ if *claimed => "FAULT:",
         Some(_) => "* Known finding, no fault:",
         None => "* Not claimed, no fault:",
     };
-    let (property, scope) = (run.property.name(), describe(scope));
-    let mut head =
-        vec![Block::Paragraph(format!("{standing} {algorithm} violates '{property}' on {scope}."))];
+    let mut head = vec![Block::Paragraph(format!("{standing} {}.", headline(algorithm, finding)))];
     head.extend(known.filter(|_| in_full).map(|text| Block::Paragraph(text.into())));
     writeln!(out)?;
     Markup::Text.write(&head, out)?;

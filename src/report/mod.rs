@@ -14,12 +14,14 @@ mod latex;
 mod layout;
 mod plot;
 mod save;
+mod show;
 mod sweep_tables;
 mod tables;
 mod terms;
 
 pub use formats::{Format, write};
-pub use layout::{Block, Markup, TextTable};
+pub use layout::{Block, Markup, TextTable, counted};
 pub use save::save;
+pub use show::ShowFormat;
 pub use sweep_tables::claims;
 pub use tables::{notes, superseded};

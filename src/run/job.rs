@@ -9,7 +9,7 @@ use super::options::{Progress, RunOptions};
 use super::recovery;
 use super::window::{self, Sizing};
 use crate::base::{Result, Seed};
-use crate::config::{Engine, Experiment, Scenario, program_name};
+use crate::config::{Engine, Experiment, Scenario, external_arguments, program_name};
 use crate::engine::threads::{Calibration, Timing};
 use crate::engine::{Algorithm, Fault, Halt, Keep, Outcome, Trial};
 use crate::model::{RunLength, Span};
@@ -106,7 +106,7 @@ impl Job<'_> {
                 let mut replay = scenario.replay.clone();
                 (replay.algorithm, replay.engine, replay.trials) =
                     (Some(key.algorithm.clone()), Some(engine), Some(trial as usize + 1));
-                let replay = program_name() + &replay.arguments();
+                let replay = program_name() + &external_arguments([self.algorithm]) + &replay.arguments();
                 return Entry::Failure(Box::new(Failure { key, trial, fault, replay }));
             }
         };

@@ -9,9 +9,11 @@ mod precision;
 mod recovery;
 mod resume;
 mod runner;
+mod show;
 mod timed;
 mod window;
 
 pub use options::{Progress, RunOptions};
 pub use runner::run;
+pub use show::Shown;
 pub use timed::ThisMachine;

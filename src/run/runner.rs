@@ -13,7 +13,7 @@ use super::precision::raise_trials;
 use super::resume::starting_point;
 use super::timed::{self, Batch, Host};
 use crate::base::{Error, Result, Seed};
-use crate::config::{Engine, Experiment, Options, Scenario};
+use crate::config::{Engine, Experiment, Options, Scenario, external_arguments};
 use crate::engine::{Algorithm, Keep, Trial};
 use crate::model::RunLength;
 use crate::store::{Dataset, Due, FORMAT_VERSION, Folder, Header, Machine, PASSAGES};
@@ -24,7 +24,7 @@ pub fn run(experiment: &Experiment, options: &RunOptions, host: &dyn Host) -> Re
         format_version: FORMAT_VERSION,
         version: env!("CARGO_PKG_VERSION").into(),
         machine: Machine::this(),
-        command: experiment.command.clone(),
+        command: experiment.command.clone() + &external_arguments(experiment.algorithms.values()),
         baseline: None,
         partial: true,
         failures: Vec::new(),
@@ -93,11 +93,12 @@ fn simulate(experiment: &Experiment, due: &[Due], sizings: &Sizings, log: &Trial
 }
 
 /// A user's algorithm may have changed whenever the program has. A built-in one is the same in any
-/// program of one version, unless a small trial shows it to have been edited.
+/// program of one version, unless a small trial shows it to have been edited. An external one
+/// has that trial too, beside what it says of its own build.
 fn build(algorithm: &Algorithm) -> String {
     static PROGRAM: LazyLock<u64> =
         LazyLock::new(|| xxh3_64(&std::env::current_exe().and_then(std::fs::read).unwrap_or_default()));
-    if algorithm.style.is_none() {
+    if algorithm.style.is_none() && algorithm.origin.is_none() {
         return format!("{:016x}", *PROGRAM);
     }
     let mut options = Options::new();
@@ -109,5 +110,6 @@ fn build(algorithm: &Algorithm) -> String {
     let trial = Trial { network, workload, length, reach, seed, keep, cancel };
     let tally = algorithm.engines.simulate(&trial).ok().map(|outcome| outcome.tally);
     let sums = tally.map(|tally| (tally.span_ns, tally.rounds, tally.messages, tally.bytes, tally.wait.sum));
-    format!("{:016x}", xxh3_64(format!("{sums:?}").as_bytes()))
+    let own = algorithm.origin.as_ref().map_or("", |origin| &origin.build);
+    format!("{:016x}", xxh3_64(format!("{sums:?}{own}").as_bytes()))
 }

@@ -73,6 +73,11 @@ pub fn run(
             format!("this takes {time} on threads; --engine sim, --time-scale or fewer --trials are quicker");
         log.options.tell(Progress::Note(&note));
     }
+    let is_external = |(job, _): &Paired| job.algorithm.origin.is_some();
+    if prepared.iter().flatten().any(is_external) {
+        let note = "on threads each event of an external algorithm crosses a pipe, which its fidelity shows, and it counts among the other programs; --engine sim compares algorithms fairly";
+        log.options.tell(Progress::Note(note));
+    }
     for (batch, jobs) in batches.iter().zip(prepared) {
         let (task, scenario) =
             (&log.header.tasks[batch.due[0].task], &*experiment.scenario(batch.due[0].task)?);
@@ -89,7 +94,11 @@ pub fn run(
         let sound: Vec<_> = sound.filter_map(|(job, twin)| Some((job, twin.as_ref().ok()?))).collect();
         log.count((jobs.len() - sound.len()) as isize);
         // All rows of a scenario wait in one way.
-        let wanted = batch.waiting.unwrap_or(scenario.setup.waiting());
+        let mut wanted = batch.waiting.unwrap_or(scenario.setup.waiting());
+        // A thread that watches the clock would keep an external program from its core.
+        if wanted == Waiting::Auto && jobs.iter().any(is_external) {
+            wanted = Waiting::Park;
+        }
         Series { scenario, log, host, wanted }.run(sound, |name| task.trials_of(name))?;
     }
     Ok(())

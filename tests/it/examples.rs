@@ -1,4 +1,10 @@
-//! The programs in examples/, run as their comments say.
+//! The programs in examples/, run as their comments say; and `show`, `new` and `--external`.
+
+#[cfg(target_os = "linux")]
+mod external;
+#[cfg(unix)]
+mod python;
+mod show;
 
 use assert_cmd::Command;
 

@@ -123,7 +123,10 @@ fn in_the_checker_a_timer_fires_at_any_step() {
         assert_eq!((found, checked.passed()), (vec![searched, scheduled], scheduled.is_none()), "{way:?}");
         if searched == Some(Property::Safety) {
             let steps = &checked.faults().next().unwrap().counterexample.steps;
-            assert_eq!(steps.last().unwrap().split_once('\'').unwrap().1, "s timer 1 fires; enters");
+            assert_eq!(
+                steps.last().unwrap().to_string().split_once('\'').unwrap().1,
+                "s timer 1 fires; enters"
+            );
         }
     }
 }

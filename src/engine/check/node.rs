@@ -1,6 +1,7 @@
 //! A process, and the checker's own record of it.
 
 use crate::base::Nanos;
+use crate::engine::steps::Activity;
 use crate::protocol::{AnyProtocol, BrokenRule, Phase, Process, ProcessId, Timers};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -26,6 +27,15 @@ impl Node {
     /// It no longer counts as inside or waiting.
     pub fn crash(&mut self) {
         (self.has_crashed, self.process.phase, self.timers) = (true, Phase::Thinking, Timers::default());
+    }
+
+    pub fn activity(&self) -> Activity {
+        match self.process.phase {
+            _ if self.has_crashed => Activity::Crashed,
+            Phase::Thinking => Activity::Thinking,
+            Phase::Waiting(group) => Activity::Waiting(group),
+            Phase::Inside(group) => Activity::Inside(group),
+        }
     }
 
     pub fn may_ask(&self, requests: u32) -> bool {

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::options::Progress;
 use crate::algorithms::Catalog;
-use crate::base::{Cancel, Result};
-use crate::config::{Options, program_name};
+use crate::base::{Cancel, Error, Result};
+use crate::config::{Options, external_arguments, program_name};
 use crate::engine::check::{
     Cap, Counterexample, Instance, Links, Mishaps, Property, Searched, System, schedule, search,
 };
@@ -120,6 +120,12 @@ impl Check {
     /// What was made of the network files.
     pub fn notes(&self) -> &[String] {
         &self.systems.notes
+    }
+
+    /// Why the program of an external algorithm has stopped answering. A check shows that as a
+    /// fault, though it says nothing of the algorithm.
+    pub fn failure(&self) -> Option<Error> {
+        self.algorithms.iter().find_map(|algorithm| algorithm.engines.failure())
     }
 
     /// Examines every algorithm.
@@ -303,7 +309,12 @@ impl Examiner<'_> {
             changes.iter().map(|(name, value)| (*name, value)).chain([("algorithm", &self.algorithm.name)]);
         let set = |options: Options, (name, value)| options.with(name, value).expect("these options exist");
         let (options, mishaps) = (changes.fold(self.check.options.clone(), set), self.check.systems.mishaps);
-        let mut command = format!("{} check{}", program_name(), options.arguments());
+        let mut command = format!(
+            "{} check{}{}",
+            program_name(),
+            external_arguments([self.algorithm]),
+            options.arguments()
+        );
         if mishaps.links != Links::Ordered {
             command += &format!(" --links {:?}", mishaps.links).to_lowercase();
         }

@@ -1,7 +1,7 @@
 //! Joung, "The congenial talking philosophers problem in computer networks".
 
 use super::passages::{Passage, dimension, trials};
-use crate::support::{gme_bench, json, simulate};
+use crate::support::{gme_bench, json, simulate, stdout};
 
 /// Times that vary a thousandfold reach orders of events that gentler ones never do.
 const ERRATIC: &str =
@@ -107,7 +107,8 @@ fn theorem_4_9_does_not_hold_for_figure_6() {
     assert!(finding["known"].as_str().unwrap().contains("Theorem 4.9"));
     assert!(finding["conclusion"].as_str().unwrap().starts_with("p1 waits while p2 is inside"));
     // p2 acknowledges p1. p0 enters, captures p2, leaves, and only then hears p1.
-    let mut steps = finding["steps"].as_array().unwrap().iter().map(|step| step.as_str().unwrap());
+    let printed = stdout(&mut gme_bench("check --algorithm ra2 --n 3 --groups 1 --schedules 0"));
+    let mut steps = printed.lines().filter_map(|line| Some(line.split_once(". ")?.1));
     for (start, end) in [
         ("p2 receives Request", "sends Ack { number: 1, entries: [0, 0, 0] } to p1"),
         ("p0 receives Ack", "enters as captain"),
