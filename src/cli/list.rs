@@ -7,7 +7,7 @@ use crate::report::{Block, Markup, TextTable};
 use crate::{Algorithm, Catalog};
 
 const LEGEND: &str = "Bounds are as published: messages an entry, and synchronization delay in hops under heavy load. \
-    m is the number of groups, h the tree's diameter, and h_I its height from the first root. \
+    m is the number of groups, q the size of a quorum, h the tree's diameter, and h_I its height from the first root. \
     A reconstruction was built from prose, since its paper gives no pseudocode.";
 
 pub fn run(catalog: &Catalog) -> Result<()> {

@@ -23,7 +23,8 @@ fn a_best_is_marked_only_where_it_is_beyond_chance() {
 fn a_sure_lead_of_under_one_percent_is_a_tie() {
     let light: String = (0..100).map(|row| format!("{},1\n", 3 * row)).collect();
     let folder = Folder::new().with("t.csv", format!("at_s,hold_ms\n{light}"));
-    let document = json(&mut folder.gme_bench("--engine sim --algorithm papers,central --delay 1ms --trace t.csv"));
+    let document =
+        json(&mut folder.gme_bench("--engine sim --algorithm papers,central --delay 1ms --trace t.csv"));
     assert_eq!(best(&document, "throughput_per_s"), [""; 0]);
     assert_eq!(best(&document, "hops_per_entry").len(), 1);
 }

@@ -11,8 +11,8 @@ use super::policy::Policy;
 use crate::protocol::{Group, Outbox, ProcessId, Protocol, Site, Timer};
 
 pub const SHORTEST_TERM: Duration = Duration::from_micros(1);
-/// The coordinator's timers have the numbers of the holders.
-const RENEWAL: Timer = Timer::MAX;
+/// The coordinator's timer for a holder has that one's number plus 1.
+const RENEWAL: Timer = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Message {
@@ -46,13 +46,13 @@ impl Leased {
 
     fn grant(&mut self, holder: ProcessId, out: &mut Outbox<Message>) {
         self.holders.insert(holder);
-        out.set_timer(holder as Timer, self.term);
+        out.set_timer(holder as Timer + 1, self.term);
     }
 
     /// The Done of one that was dropped has been counted already.
     fn release(&mut self, holder: ProcessId, out: &mut Outbox<Message>) {
         if self.holders.remove(&holder) {
-            out.cancel_timer(holder as Timer);
+            out.cancel_timer(holder as Timer + 1);
             self.pass_on(holder, Plain::Done, out);
         }
     }
@@ -85,7 +85,7 @@ impl Protocol for Leased {
 
     fn on_timer(&mut self, timer: Timer, out: &mut Outbox<Message>) {
         if timer != RENEWAL {
-            return self.release(timer as ProcessId, out);
+            return self.release(timer as ProcessId - 1, out);
         }
         out.send(self.coordinator, Message::Renew);
         out.set_timer(RENEWAL, self.term / 3);
