@@ -39,18 +39,20 @@ class Cell:
     delay: str = "0"
 
 
-def grid(costs: list[tuple[float, ...]], zipf: list[float], slots: list[int], offered: list[float]) -> list[Cell]:
+def grid(
+    costs: list[tuple[float, ...]], zipf: list[float], slots: list[int], offered: list[float]
+) -> list[Cell]:
     return [Cell(*values) for values in itertools.product(costs, zipf, slots, offered)]
 
 
 FEW = grid([TWO, FIVE], [1.5], [16], [0.2, 0.5, 0.7])
 FAMILIES: dict[str, list[Cell]] = {
     "the grid that it was designed on": grid([TWO, FIVE, TWELVE], [1, 2], [8, 32], [0.1, 0.3, 0.6, 0.8]),
+    "also in view: mean holds of 0.3, 3 and 15 s": [replace(cell, lengths=(0.1, 1, 5)) for cell in FEW],
     "bursts at 4 times the mean rate": [replace(cell, burst=4) for cell in FEW],
     "runs of 20 requests for one group": [replace(cell, sticky=0.95) for cell in FEW],
     "constant holds": [replace(cell, deviation=0) for cell in FEW],
     "holds with 3 times their mean as deviation": [replace(cell, deviation=3) for cell in FEW],
-    "groups with mean holds of 0.3, 3 and 15 s": [replace(cell, lengths=(0.1, 1, 5)) for cell in FEW],
     "100 ms to the coordinator": [replace(cell, delay="100ms") for cell in FEW],
     "1 and 2 slots": grid([TWO, FIVE], [1.5], [1, 2], [0.3, 0.7]),
     "128 slots": grid([TWO, FIVE], [1.5], [128], [0.2, 0.5, 0.7]),

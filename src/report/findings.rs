@@ -1,12 +1,16 @@
 //! What a table shows, in plain sentences: what won, by how much, and at what cost.
 
 use super::cells::{main_delay, shown};
+use super::layout::counted;
 use crate::analysis::{Doubt, Summary, Table, lead};
 use crate::base::{rounded, three_digits};
 use crate::measure::Measure;
 
 /// None unless two algorithms have figures.
 pub fn findings(table: &Table) -> Vec<String> {
+    if table.summaries().any(|row| row.blocked > 0) {
+        return after_a_crash(table);
+    }
     let (delay, word) = main_delay(table);
     // In an open loop all that keep up have the throughput that is offered.
     let is_open = table.summaries().any(|row| row.offered_per_s.is_some());
@@ -21,6 +25,20 @@ pub fn findings(table: &Table) -> Vec<String> {
     let second = if has_outages { Some(Measure::LongestStall) } else { (!is_open).then_some(delay) };
     let second = second.and_then(|measure| Some(ranking(table, measure, has_outages)?.1));
     [sentence].into_iter().chain(second).chain(costs).collect()
+}
+
+/// A blocked row's figures are those of the time before the crash, so they rank nothing.
+fn after_a_crash(table: &Table) -> Vec<String> {
+    let blocked = table.summaries().filter(|row| row.blocked > 0).count();
+    let survivors = table.summaries().filter(|row| row.blocked == 0 && row.violations == 0);
+    let stalls = survivors.filter_map(|row| Some((&row.algorithm, row.longest_stall_ns.mean?)));
+    let best = stalls.min_by(|a, b| a.1.total_cmp(&b.1));
+    let best =
+        best.map(|(name, stall)| format!("Of those that go on, {name} stalls least: {}.", rounded(stall)));
+    [format!("The crash blocks {blocked} of {}.", counted(table.rows.len(), "algorithm"))]
+        .into_iter()
+        .chain(best)
+        .collect()
 }
 
 /// The row with the best mean, and how sure its lead is.

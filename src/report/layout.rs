@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, Width, presets};
 
 use crate::base::printable;
 
 const COLUMNS: usize = 100;
+const WIDEST_UNBROKEN: usize = 24;
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -97,6 +98,13 @@ impl Markup {
             }
             if self == Self::Text {
                 column.set_padding((if index == 0 { 0 } else { 2 }, 0));
+                // A heading or a sentence can take two lines, but not a name or a figure.
+                let cells = grid.rows.iter().map(|row| textwrap::core::display_width(&row[index]));
+                let widest = cells
+                    .max()
+                    .filter(|it| *it <= WIDEST_UNBROKEN && (index == 0 || index >= grid.text_columns));
+                let least = widest.map(|widest| Width::Fixed(widest as u16 + column.padding_width()));
+                least.map(|least| column.set_constraint(ColumnConstraint::LowerBoundary(least)));
             }
         }
         table

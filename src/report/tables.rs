@@ -23,7 +23,9 @@ pub fn of(analysis: &Analysis) -> Vec<Block> {
         blocks.extend(findings(table).into_iter().map(Block::Paragraph));
     }
     blocks.extend(caveats(analysis));
-    blocks.extend([Block::Heading("The columns".into()), Block::Paragraph(legend(&blocks)), key()]);
+    if !analysis.tables.is_empty() {
+        blocks.extend([Block::Heading("The columns".into()), Block::Paragraph(legend(&blocks)), key()]);
+    }
     blocks
 }
 

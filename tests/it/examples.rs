@@ -30,6 +30,15 @@ fn an_algorithm_of_ones_own_is_listed_and_checked() {
 }
 
 #[test]
+fn reordering_breaks_lamports_algorithm_and_not_ricart_and_agrawalas() {
+    let check =
+        |name| example("own_algorithm", &format!("check --algorithm {name} --links reorder --schedules 100"));
+    let text = String::from_utf8(check("lamport").assert().code(1).get_output().stdout.clone()).unwrap();
+    assert!(text.contains("FAULT: lamport violates 'safety'"), "{text}");
+    check("ricart-agrawala").assert().success();
+}
+
+#[test]
 fn an_algorithm_of_ones_own_runs_on_both_timed_engines() {
     for engine in ["sim", "threads --waiting park"] {
         let line = format!("--algorithm lamport,ra1 --n 4 --requests 10 --trials 2 --engine {engine}");

@@ -173,7 +173,7 @@ fn the_page_names_a_winner_only_beyond_chance_and_gives_the_command() {
     let page = Saved::by(&format!("{line} --engine sim")).read("report.html");
     let card = page.split("class=\"card\"").nth(1).unwrap();
     assert!(card.contains("Throughput") && card.contains("ra2</p>") && card.contains("above ra1"), "{card}");
-    assert!(page.contains("<p>What ra2 costs: ") && page.contains("<dt>sync delay</dt>"));
+    assert!(page.contains("<p>The cost of ra2: ") && page.contains("<dt>sync delay</dt>"));
     assert!(page.contains(&format!("gme-bench {line} --engine sim")));
     let page = Saved::by(&format!("{line} --engine sim --trials 1")).read("report.html");
     assert!(page.contains("Too few trials") && !page.contains("class=\"leader\""));

@@ -41,6 +41,18 @@ fn findings_say_who_won_by_how_much_and_at_what_cost() {
 }
 
 #[test]
+fn after_a_crash_findings_rank_only_those_that_go_on_and_a_long_name_stays_whole() {
+    let text = stdout(&mut gme_bench("--engine sim --algorithm ricart-agrawala,lease:3s --crash holder@1s"));
+    assert!(
+        text.contains(
+            "The crash blocks 1 of 2 algorithms.\nOf those that go on, lease:3s stalls least: 3.00s."
+        ),
+        "{text}"
+    );
+    assert_eq!(text.matches("\nricart-agrawala !  ").count(), 2, "{text}");
+}
+
+#[test]
 fn list_says_when_each_is_a_good_choice_and_sets_stand_for_their_members() {
     let text = stdout(&mut gme_bench("list"));
     let advice = text.split("a good choice with").nth(1).unwrap();

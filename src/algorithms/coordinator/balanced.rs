@@ -22,23 +22,33 @@ pub struct Balanced {
     since: BTreeMap<Group, Duration>,
     /// The latest round's group, and how many it began with.
     round: Option<(Group, usize)>,
-    /// The time that slots have been in use, and the exits: together, the mean hold.
-    held: Duration,
-    exits: u64,
-    /// `held` is added up to here. While the resource loads, this lies ahead.
+    /// What has been seen of each group's holds, and of all.
+    holds: BTreeMap<Group, Holds>,
+    all_holds: Holds,
+    /// Holds are added up to here. While the resource loads, this lies ahead.
     counted_to: Duration,
+}
+
+/// The time that slots have been in use, and the exits: together, the mean hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct Holds {
+    time: Duration,
+    exits: u64,
 }
 
 impl Balanced {
     pub fn new(site: Site) -> Self {
-        let (since, round, held, exits, counted_to) = Default::default();
-        Self { resource: site.resource.clone(), since, round, held, exits, counted_to }
+        let (since, round, holds, all_holds, counted_to) = Default::default();
+        Self { resource: site.resource.clone(), since, round, holds, all_holds, counted_to }
     }
 
     pub fn observe(&mut self, inside: usize, is_exit: bool, now: Duration) {
-        self.held += now.saturating_sub(self.counted_to) * inside.min(self.slots()) as u32;
+        let Some((group, _)) = self.round else { return };
+        let time = now.saturating_sub(self.counted_to) * inside.min(self.slots()) as u32;
+        for holds in [self.holds.entry(group).or_default(), &mut self.all_holds] {
+            *holds = Holds { time: holds.time + time, exits: holds.exits + u64::from(is_exit) };
+        }
         self.counted_to = self.counted_to.max(now);
-        self.exits += u64::from(is_exit);
     }
 
     pub fn on_waiting(&mut self, group: Group, now: Duration) {
@@ -47,7 +57,7 @@ impl Balanced {
 
     pub fn lets_join(&self, queue: &GroupQueue, now: Duration) -> bool {
         let (inside, (own, at_first)) = (queue.admitted, self.round.expect("a round is under way"));
-        let extension = self.time_to_serve(inside + 1) - self.time_to_serve(inside);
+        let extension = self.time_to_serve(own, inside + 1) - self.time_to_serve(own, inside);
         // A backlog that grows during the round does not count, or it would keep the round open.
         let mut absence = self.round_time(own, inside.min(at_first.max(self.slots())));
         let mut cost_per_second = 0.0;
@@ -84,12 +94,14 @@ impl Balanced {
     }
 
     /// The longest of k holds lasts about ln(1 + k) mean holds. Those without a slot take turns.
-    fn time_to_serve(&self, count: usize) -> f64 {
-        let (hold, at_once) = (self.held.as_secs_f64() / self.exits.max(1) as f64, count.min(self.slots()));
+    fn time_to_serve(&self, group: Group, count: usize) -> f64 {
+        let Holds { time, exits } =
+            self.holds.get(&group).filter(|own| own.exits > 0).unwrap_or(&self.all_holds);
+        let (hold, at_once) = (time.as_secs_f64() / (*exits).max(1) as f64, count.min(self.slots()));
         hold * ((at_once as f64).ln_1p() + (count - at_once) as f64 / self.slots() as f64)
     }
 
     fn round_time(&self, group: Group, count: usize) -> f64 {
-        seconds(self.resource.switch_to(group)) + self.time_to_serve(count)
+        seconds(self.resource.switch_to(group)) + self.time_to_serve(group, count)
     }
 }

@@ -20,31 +20,53 @@ impl<P: Protocol> Philosopher<'_, P> {
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
     ) -> Step {
-        let message = match self.costs.is_some() | self.outages.is_some() {
-            true => self.on_arrival(from, message, driver),
-            false => Some(message),
-        };
-        let Some(message) = message else { return Ok(()) };
+        if self.may_wait() {
+            return self.on_arrival(from, message, driver, out);
+        }
         self.count_event(&message, from, driver)?;
         self.handle(Event::Message(from, message), None, driver, out)
     }
 
-    /// Gives the message back if it can be handled at once.
+    /// Whether a message may have to wait, to leave or to be handled.
+    #[inline(always)]
+    fn may_wait(&self) -> bool {
+        self.costs.is_some() | self.outages.is_some()
+    }
+
     #[cold]
-    fn on_arrival(
+    #[inline(never)]
+    pub(super) fn on_arrival(
         &mut self,
         from: ProcessId,
         message: P::Message,
         driver: &mut impl Driver<P::Message>,
-    ) -> Option<P::Message> {
+        out: &mut Outbox<P::Message>,
+    ) -> Step {
         let now = driver.recently();
-        let Due::Message(_, message) = self.unless_down(now, Due::Message(from, message), driver)? else {
-            return None;
+        let Some(Due::Message(_, message)) = self.unless_down(now, Due::Message(from, message), driver)
+        else {
+            return Ok(());
         };
         let takes_time = from != self.id && self.trial.network.handling.is_some();
-        let Some(costs) = self.costs.as_mut().filter(|_| takes_time) else { return Some(message) };
-        driver.wake(self.id, costs.arrive(now, from, message)?, Wake::Received);
-        None
+        let Some(costs) = self.costs.as_mut().filter(|_| takes_time) else {
+            return self.handle_message(from, message, None, driver, out);
+        };
+        costs.arrive(now, from, message).inspect(|due| driver.wake(self.id, *due, Wake::Received));
+        Ok(())
+    }
+
+    /// Off the common path, so that the handlers are not inlined once more.
+    #[inline(never)]
+    fn handle_message(
+        &mut self,
+        from: ProcessId,
+        message: P::Message,
+        received_at: Option<Nanos>,
+        driver: &mut impl Driver<P::Message>,
+        out: &mut Outbox<P::Message>,
+    ) -> Step {
+        self.count_event(&message, from, driver)?;
+        self.handle(Event::Message(from, message), received_at, driver, out)
     }
 
     #[inline(never)]
@@ -55,8 +77,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         out: &mut Outbox<P::Message>,
     ) -> Step {
         let (from, message) = self.costs.as_mut().expect("it was receiving").received();
-        self.count_event(&message, from, driver)?;
-        self.handle(Event::Message(from, message), Some(due), driver, out)?;
+        self.handle_message(from, message, Some(due), driver, out)?;
         let next = self.costs.as_mut().and_then(|costs| costs.receive_next());
         next.inspect(|due| driver.wake(self.id, *due, Wake::Received));
         Ok(())
@@ -118,7 +139,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         if now >= self.next_part {
             driver.with_common(|common, _| self.end_part(&mut common.room, now));
         }
-        let may_wait = self.costs.is_some() | self.outages.is_some();
+        let may_wait = self.may_wait();
         for (to, message) in out.sends.drain(..) {
             let due = if to == self.id {
                 now

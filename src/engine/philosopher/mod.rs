@@ -8,13 +8,12 @@ use std::fmt::Display;
 use self::outages::OwnOutages;
 use super::common::Common;
 use super::costs::MessageCosts;
-use super::driver::{Driver, Due, Wake};
+use super::driver::{Driver, Wake};
 use super::fault::{FaultKind, Halt, OrHalt, describe_state};
-use super::outages::Outages;
 use super::trial::Trial;
 use crate::base::{Error, Nanos, Purpose, limits};
 use crate::measure::Window;
-use crate::model::{Outage, Port, Request};
+use crate::model::{Port, Request};
 use crate::protocol::{Event, Group, Outbox, Phase, Process, ProcessId, Protocol, Role, Timers};
 
 type Step = OrHalt<()>;
@@ -30,6 +29,7 @@ pub struct Philosopher<'a, P: Protocol> {
     /// What it sends from this time on belongs to another part of the window.
     next_part: Nanos,
     costs: Option<Box<MessageCosts<P::Message>>>,
+    /// All philosophers of a trial with outages have it.
     outages: Option<Box<OwnOutages<P::Message>>>,
     process: Process<P>,
     port: Port<'a>,
@@ -57,7 +57,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
             window: trial.window(),
             next_part: 0,
             costs: trial.network.has_message_costs().then(|| Box::new(costs())),
-            outages: None,
+            outages: (!trial.workload.outages.is_empty()).then(Box::default),
             process: Process::new(protocol),
             port: Port::new(trial.network, id, trial.reach, trial.seed.stream(id, Purpose::Delay)),
             asks_at: None,
@@ -106,7 +106,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
     ) -> Step {
-        if self.outages.is_some() && self.unless_down(due, Due::Wake(wake), driver).is_none() {
+        if self.outages.is_some() && self.is_wake_held(wake, due, driver) {
             return Ok(());
         }
         let event = match wake {
@@ -204,7 +204,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
 
     fn enter(&mut self, role: Role, driver: &mut impl Driver<P::Message>) -> Step {
         let Request { group, hold, .. } = self.request.expect("it has asked");
-        let (exit, outage) = driver.with_common(|common, now| {
+        let start = driver.with_common(|common, now| {
             if now > limits::TRIAL_TIME {
                 let cause = "the trial has passed 200 years of its own time; shorten the times, or make fewer requests";
                 return Err(Box::new(Halt::Refused(Error::Input(cause.into()))));
@@ -212,23 +212,14 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
             let admission = common.resource.admit(&self.trial.workload.resource, group, hold, now);
             let entered = common.room.enter(self.id, role, now, admission);
             entered.map_err(|clash| self.violation(clash, common, now))?;
-            let exit = admission.start.saturating_add(hold);
-            Ok((exit, common.outages.as_mut().and_then(|outages| self.enter_among(outages, now, exit))))
+            Ok(admission.start)
         })?;
-        outage.inspect(|outage| self.plan_outage(*outage, driver));
+        let exit = start.saturating_add(hold);
+        if self.outages.is_some() {
+            self.on_entry_among_outages(exit, driver);
+        }
         driver.wake(self.id, exit, Wake::Cycle);
         Ok(())
-    }
-
-    /// Gives the outage of a holder, if this one is to have it. The coordinator has a name of its own.
-    #[cold]
-    fn enter_among(&self, outages: &mut Outages, now: Nanos, exit: Nanos) -> Option<Outage> {
-        if now < self.window.end {
-            outages.record.count_entry(now);
-        }
-        let network = self.trial.network;
-        (self.id != network.coordinator() || network.client_count() == 1)
-            .then(|| outages.claim(self.id, now, exit))?
     }
 
     #[cold]

@@ -21,6 +21,12 @@ pub struct OwnOutages<M> {
     has_declined: bool,
 }
 
+impl<M> Default for OwnOutages<M> {
+    fn default() -> Self {
+        Self { planned: Vec::new(), current: Vec::new(), held: VecDeque::new(), has_declined: false }
+    }
+}
+
 impl<M> OwnOutages<M> {
     fn is(&self, kind: OutageKind) -> bool {
         self.current.iter().any(|outage| outage.kind == kind)
@@ -43,16 +49,37 @@ impl<P: Protocol> Philosopher<'_, P> {
 
     #[cold]
     pub(super) fn plan_outage(&mut self, outage: Outage, driver: &mut impl Driver<P::Message>) {
-        let none = || OwnOutages {
-            planned: Vec::new(),
-            current: Vec::new(),
-            held: VecDeque::new(),
-            has_declined: false,
-        };
-        self.outages.get_or_insert_with(|| Box::new(none())).planned.push(outage);
+        self.outages.as_mut().expect("the trial has outages").planned.push(outage);
         for due in [outage.from_ns, outage.until()].into_iter().filter(|due| *due != NEVER) {
             driver.wake(self.id, due, Wake::Outage);
         }
+    }
+
+    /// Counts the entry, and takes a holder's outage if one is due. The coordinator has a name of its own.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn on_entry_among_outages(&mut self, exit: Nanos, driver: &mut impl Driver<P::Message>) {
+        let (network, now) = (self.trial.network, driver.recently());
+        let may_claim = self.id != network.coordinator() || network.client_count() == 1;
+        let claimed = driver.with_common(|common, _| {
+            let outages = common.outages.as_mut()?;
+            if now < self.window.end {
+                outages.record.count_entry(now);
+            }
+            may_claim.then(|| outages.claim(self.id, now, exit))?
+        });
+        claimed.inspect(|outage| self.plan_outage(*outage, driver));
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn is_wake_held(
+        &mut self,
+        wake: Wake,
+        due: Nanos,
+        driver: &mut impl Driver<P::Message>,
+    ) -> bool {
+        self.unless_down(due, Due::Wake(wake), driver).is_none()
     }
 
     /// Gives the event back unless it has to wait, or is lost.
@@ -90,6 +117,7 @@ impl<P: Protocol> Philosopher<'_, P> {
     }
 
     #[cold]
+    #[inline(never)]
     pub(super) fn on_outage(
         &mut self,
         due: Nanos,
@@ -128,7 +156,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         });
     }
 
-    /// What was held goes through the same gate again, so a cut that lasts still holds its messages.
+    /// Messages go through the same gate again, so a cut that lasts still holds them.
     fn resume(&mut self, driver: &mut impl Driver<P::Message>, out: &mut Outbox<P::Message>) -> Step {
         let (own, now) = (self.outages.as_mut().expect("it was down"), driver.recently());
         let held = std::mem::take(&mut own.held);
@@ -138,10 +166,14 @@ impl<P: Protocol> Philosopher<'_, P> {
             self.think(now, driver);
         }
         self.costs.iter_mut().for_each(|costs| costs.idle_until(now));
-        held.into_iter().try_for_each(|(due, event)| match event {
-            Due::Message(from, message) => self.on_message(from, message, driver, out),
-            // A timer is known by its due time. All else happens now.
-            Due::Wake(wake) => self.on_wake(wake, if wake == Wake::Timer { due } else { now }, driver, out),
-        })
+        // Not through `on_message` and `on_wake`: with a second caller they would not be inlined into the engines' loops.
+        for (due, event) in held {
+            match event {
+                Due::Message(from, message) => self.on_arrival(from, message, driver, out)?,
+                Due::Wake(Wake::Timer) => self.on_timer(due, driver, out)?,
+                Due::Wake(wake) => driver.wake(self.id, now, wake),
+            }
+        }
+        Ok(())
     }
 }
