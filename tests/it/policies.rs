@@ -29,14 +29,14 @@ fn each_policy_admits_in_its_own_order() {
     }
 }
 
-/// With a mean hold of 4.7 s so far in its group, a latecomer beside one who is inside extends the
-/// round by 4.7 ln(3/2) = 1.9 s. Left out, it would be away for 20 + (4.7 + 4) ln 2 = 26 s. So it joins
-/// until 1.9 x 3 w^2 is 1.5 x 26^3, which is when the rival has waited w = 68 s. A third group's holds have no say.
+/// With a mean hold of 4.6 s so far in its group, a latecomer beside one who is inside extends the
+/// round by 4.6 ln(3/2) = 1.9 s. Left out, it would be away for 20 + (4.6 + 4) ln 2 = 26 s. So it joins
+/// until 1.9 x 3 w^2 is 1.25 x 26^3, which is when the rival has waited w = 62 s. A third group's holds have no say.
 #[test]
 fn balanced_lets_a_latecomer_join_while_that_costs_the_rival_less() {
     let earlier = "0,b,4 ".repeat(99) + &"15,c,0 ".repeat(300) + &"30,a,4 ".repeat(99);
     let log = |at| format!("{earlier}50,a,100 51,b,1 {at},a,1");
-    assert_eq!([118, 120].map(|at| starts("balanced", &log(at), "--switch-cost 10s")[500]), [118.0, 171.0]);
+    assert_eq!([112, 114].map(|at| starts("balanced", &log(at), "--switch-cost 10s")[500]), [112.0, 171.0]);
 }
 
 #[test]

@@ -11,9 +11,9 @@ use super::queue::GroupQueue;
 use crate::base::seconds;
 use crate::protocol::{Group, Resource, Site};
 
-/// Towards joining, since the absence leaves out the latecomers of the other groups' rounds. From 1
-/// to 2, the mean falls by 3% and the p99 rises by 2%.
-const LEANING: f64 = 1.5;
+/// Towards joining, since the absence leaves out the latecomers of the other groups' rounds. At 1 the
+/// mean is 1% longer, and at 1.5 the tail is now and then a fifth longer.
+const LEANING: f64 = 1.25;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Balanced {
