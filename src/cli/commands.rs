@@ -16,10 +16,12 @@ use crate::{
 };
 
 const FAILURES_SHOWN: usize = 3;
+const PREPARING: &str = "reading the inputs, and checking the scenarios";
 
 pub fn compare(args: &CompareArgs, catalog: &Catalog, signals: &Signals) -> Result<u8> {
     let CompareArgs { options, format, out, passages, force } = args;
-    let Comparison(sweep) = Comparison::new(&options.0, catalog).map_err(advice::of_comparison)?;
+    let Comparison(sweep) =
+        Bar::during(PREPARING, || Comparison::new(&options.0, catalog)).map_err(advice::of_comparison)?;
     let options = RunOptions { out: out.clone(), force: *force, passages: *passages, ..Default::default() };
     carry_out(&sweep, options, (*format, false), signals)
 }
@@ -58,7 +60,8 @@ fn prepare(
     let mut default = PathBuf::from(format!("{name}-results"));
     default.extend(args.shard.map(|shard| shard.number.to_string()));
     let (out, shard) = (args.out.clone().or(Some(default)), args.shard.unwrap_or_default());
-    Ok((Sweep::new(&plan, catalog)?, RunOptions { out, shard, force: args.force, ..Default::default() }))
+    let sweep = Bar::during(PREPARING, || Sweep::new(&plan, catalog))?;
+    Ok((sweep, RunOptions { out, shard, force: args.force, ..Default::default() }))
 }
 
 /// The format, and whether a table shows nothing but the claims.
@@ -97,8 +100,8 @@ fn carry_out(sweep: &Sweep, options: RunOptions, view: View, signals: &Signals) 
 }
 
 pub fn report(args: &ReportArgs) -> Result<u8> {
-    let results = Results::load_all(&args.folders)?;
-    args.out.iter().try_for_each(|folder| results.save(folder, args.force))?;
+    let results = Bar::during("loading", || Results::load_all(&args.folders))?;
+    args.out.iter().try_for_each(|folder| Bar::during("saving", || results.save(folder, args.force)))?;
     results.notes().iter().chain(&results.shortfall()).for_each(|note| say(&format!("note: {note}")));
     let status = show(&results, (args.format, false));
     args.out.iter().for_each(|folder| say(&format!("saved in {}", folder.display())));
@@ -106,7 +109,8 @@ pub fn report(args: &ReportArgs) -> Result<u8> {
 }
 
 pub fn capacity(args: &CapacityArgs, catalog: &Catalog, signals: &Signals) -> Result<u8> {
-    let (search, bar) = (CapacitySearch::new(&args.slo, &args.options.0, catalog)?, Bar::of("searches"));
+    let search = Bar::during(PREPARING, || CapacitySearch::new(&args.slo, &args.options.0, catalog))?;
+    let bar = Bar::of("searches");
     let options = RunOptions {
         out: args.out.clone(),
         force: args.force,

@@ -54,6 +54,13 @@ impl Bar {
         Self { shared, ticker: thread::Builder::new().spawn(tick).ok() }
     }
 
+    /// For work that has nothing to count, such as reading a long log.
+    pub fn during<T>(activity: &str, work: impl FnOnce() -> T) -> T {
+        let bar = Self::of("");
+        bar.show(Progress::Activity(activity));
+        work()
+    }
+
     pub fn show(&self, progress: Progress) {
         let mut state = self.shared.0.lock();
         // Between timed trials the ticker sleeps on, and the run's own calls draw.
@@ -85,7 +92,12 @@ impl State {
         let left =
             pace.map(|(at, then)| at.elapsed().mul_f64((total - finished) as f64 / (finished - then) as f64));
         let left = left.map(|left| format!(", about {} left", HumanDuration(left))).unwrap_or_default();
-        let mut line = format!("{finished}/{total} {} in {} s{left}", self.things, elapsed.as_secs());
+        let count = if self.things.is_empty() {
+            String::new()
+        } else {
+            format!("{finished}/{total} {} in ", self.things)
+        };
+        let mut line = format!("{count}{} s{left}", elapsed.as_secs());
         if !self.activity.is_empty() {
             line += &format!("; {}", printable(&self.activity));
         }

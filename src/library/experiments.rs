@@ -8,7 +8,7 @@ use crate::analysis::Analysis;
 use crate::base::{Error, Result};
 use crate::config::{self, Experiment, Options, Plan};
 use crate::report;
-use crate::run::{self, RunOptions, ThisMachine};
+use crate::run::{self, Progress, RunOptions, ThisMachine};
 
 /// Some algorithms on some topologies, checked and ready to run.
 #[derive(Debug)]
@@ -68,6 +68,7 @@ impl Sweep {
             run::run(&self.0, options, &ThisMachine).map_err(|error| Unfinished { error, results: None })?;
         // After a failed write the journal has what there was room for.
         if let Some(folder) = folder.filter(|_| !matches!(error, Some(Error::File { action: "write", .. }))) {
+            options.tell(Progress::Activity("saving"));
             let saved =
                 folder.reopened().and_then(|mut it| report::save(&Analysis::of(&data), &mut it, None));
             error = error.or(saved.err());
