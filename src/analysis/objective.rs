@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::columns::columns;
 use super::row::Row;
-use crate::base::{choose_from, quoted, rounded, three_digits, time};
+use crate::base::{choose_from, quoted, shown, time};
 use crate::measure::{Estimate, Quantity};
 use crate::store::tallies;
 
@@ -49,7 +49,7 @@ impl Objective {
     }
 
     pub fn show(&self) -> fn(f64) -> String {
-        if self.is_time() { rounded } else { three_digits }
+        shown(self.is_time())
     }
 
     /// An error says that the row has no such column.

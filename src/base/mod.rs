@@ -12,5 +12,5 @@ pub use error::{Error, Result, choose_from, is_unprintable, printable, quoted, s
 pub use law::{Law, exponential};
 pub use random::{Purpose, Seed, Stream};
 pub use time::{
-    MICROSECOND, MILLISECOND, NEVER, Nanos, SECOND, exact, rounded, seconds, three_digits, tidy_above,
+    MICROSECOND, MILLISECOND, NEVER, Nanos, SECOND, exact, rounded, seconds, shown, three_digits, tidy_above,
 };

@@ -89,6 +89,11 @@ pub fn three_digits(value: f64) -> String {
     format!("{value:.*}", (2.0 - magnitude).clamp(0.0, 9.0) as usize)
 }
 
+/// How a figure is written for people. A time is in nanoseconds.
+pub fn shown(is_time: bool) -> fn(f64) -> String {
+    if is_time { rounded } else { three_digits }
+}
+
 /// The next time at or above this one that starts with 1, 2 or 5.
 pub fn tidy_above(nanos: f64) -> Nanos {
     let power = 10f64.powf(nanos.max(1.0).log10().floor());

@@ -1,7 +1,7 @@
 //! Figures as a reader sees them in a table.
 
 use crate::analysis::{Summary, Table};
-use crate::base::{rounded, three_digits};
+use crate::base::rounded;
 use crate::measure::{Estimate, Measure};
 
 pub const UNDEFINED: &str = "-";
@@ -40,9 +40,4 @@ pub fn ratio(estimate: Estimate) -> String {
 
 pub fn main_delay(table: &Table) -> (Measure, &'static str) {
     if table.has_starts() { (Measure::Start, "start") } else { (Measure::Wait, "wait") }
-}
-
-/// How a measure's numbers are written.
-pub fn shown(measure: Measure) -> fn(f64) -> String {
-    if measure.is_time() { rounded } else { three_digits }
 }

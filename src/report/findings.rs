@@ -1,12 +1,12 @@
 //! What a table shows, in plain sentences: what won, by how much, and at what cost.
 
-use super::cells::{main_delay, shown};
+use super::cells::main_delay;
 use super::layout::counted;
 use crate::analysis::{Doubt, Summary, Table, lead};
-use crate::base::{rounded, three_digits};
+use crate::base::{rounded, shown, three_digits};
 use crate::measure::Measure;
 
-/// None unless two algorithms have figures.
+/// None unless two algorithms have figures, or a crash has blocked one.
 pub fn findings(table: &Table) -> Vec<String> {
     if table.summaries().any(|row| row.blocked > 0) {
         return after_a_crash(table);
@@ -48,7 +48,7 @@ fn ranking<'a>(table: &'a Table, measure: Measure, with_last: bool) -> Option<(&
     let mean = |row: &Summary| row.estimate(measure).mean;
     let against =
         |other: &Summary| Some(format!("{} {}'s", margin(mean(first)?, mean(other)?), other.algorithm));
-    let (name, value) = (&first.algorithm, shown(measure)(mean(first)?));
+    let (name, value) = (&first.algorithm, shown(measure.is_time())(mean(first)?));
     let (what, value) = match measure {
         Measure::Throughput => ("the highest throughput".into(), value + " entries/s"),
         Measure::LongestStall => ("the shortest stall".into(), value),

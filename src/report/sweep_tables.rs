@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::layout::{Block, TextTable};
 use super::tables::{describe_settings, name, notes, ratio, superseded, with_interval};
 use crate::analysis::{Analysis, DataPoint, figures, shared_settings, title};
-use crate::base::{rounded, three_digits};
+use crate::base::shown;
 use crate::config::Plotted;
 use crate::papers::{self, Claim};
 
@@ -61,9 +61,7 @@ fn table(columns: &[Plotted], points: &[&DataPoint]) -> TextTable {
         points.iter().flat_map(|point| point.settings()).map(|(axis, _)| axis).collect();
     let cell = |point: &DataPoint, plotted: &Plotted| match (point.estimate(plotted), plotted) {
         (estimate, Plotted { is_ratio: true, .. }) => ratio(estimate),
-        (estimate, Plotted { quantity, .. }) => {
-            with_interval(estimate, if quantity.is_time() { rounded } else { three_digits })
-        }
+        (estimate, Plotted { quantity, .. }) => with_interval(estimate, shown(quantity.is_time())),
     };
     let row = |point: &DataPoint| {
         let setting = |axis: &&str| match *axis {

@@ -2,14 +2,14 @@
 
 use indexmap::IndexSet;
 
-use super::cells::{UNDEFINED, main_delay, shown, time};
+use super::cells::{UNDEFINED, main_delay, time};
 pub use super::cells::{name, ratio, with_interval};
 pub use super::findings::findings;
 use super::layout::{Block, TextTable, counted};
 use super::terms::legend;
 pub use super::terms::terms;
 use crate::analysis::{Analysis, Mark, Summary, Table};
-use crate::base::{rounded, three_digits};
+use crate::base::{rounded, shown, three_digits};
 use crate::engine::threads::Waiting;
 use crate::measure::{Distribution, Measure};
 
@@ -133,7 +133,7 @@ fn figures(table: &Table) -> TextTable {
                 Measure::Hops | Measure::RoundSize => {
                     format!("{star}{}", estimate.mean.map_or(UNDEFINED.into(), three_digits))
                 }
-                _ => format!("{star}{}", with_interval(estimate, shown(measure))),
+                _ => format!("{star}{}", with_interval(estimate, shown(measure.is_time()))),
             }
         };
         vec![

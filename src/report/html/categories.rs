@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::analysis::{Chart, Curve, Point};
-use crate::base::{rounded, three_digits};
+use crate::base::shown;
 use crate::measure::Quantity;
 use crate::report::layout::{Block, TextTable};
 use crate::report::tables::{ratio, with_interval};
@@ -15,7 +15,7 @@ fn cell(chart: &Chart, point: &Point) -> String {
     let summary = &point.row.summary;
     let value = match point.baseline {
         Some(_) => ratio(point.y),
-        None => with_interval(point.y, if chart.y_is_time { rounded } else { three_digits }),
+        None => with_interval(point.y, shown(chart.y_is_time)),
     };
     let has_won =
         point.baseline.is_none() && summary.best.iter().any(|it| Quantity::Mean(*it) == chart.quantity);

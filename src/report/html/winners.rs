@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::analysis::{Doubt, Table, lead};
-use crate::base::{printable, rounded, three_digits};
+use crate::base::{printable, shown};
 use crate::measure::{Estimate, Measure};
 use crate::report::plot::Palette;
 use crate::report::tables;
@@ -37,7 +37,7 @@ impl Lead {
                 false => margin(jackknife(lead.row).over(&jackknife(other)).estimate(), &name),
             }
         });
-        let show = if measure.is_time() { rounded } else { three_digits };
+        let show = shown(measure.is_time());
         Some(Self {
             algorithm: printable(&summary.algorithm),
             colour: palette.colour(&summary.algorithm),
