@@ -46,15 +46,24 @@ impl Law {
             }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn draw(&self, stream: &mut Stream) -> Nanos {
         self.base
             + match self.spread {
                 Spread::None => 0,
                 Spread::Exponential { mean } => exponential(mean as i64 as f64, stream),
-                Spread::Uniform { low, high } => stream.random_range(low..=high),
-                Spread::LogNormal { distribution, .. } => nearest(distribution.sample(stream)),
+                _ => self.draw_other(stream),
             }
+    }
+
+    /// Apart, so that the common laws stay small enough to inline.
+    #[inline(never)]
+    fn draw_other(&self, stream: &mut Stream) -> Nanos {
+        match self.spread {
+            Spread::Uniform { low, high } => stream.random_range(low..=high),
+            Spread::LogNormal { distribution, .. } => nearest(distribution.sample(stream)),
+            Spread::None | Spread::Exponential { .. } => unreachable!("`draw` has these"),
+        }
     }
 
     /// What is left of a draw at a moment chosen at random. Such a moment falls into a long draw
@@ -95,7 +104,7 @@ impl Law {
 
 #[inline(always)]
 pub fn exponential(mean: f64, stream: &mut Stream) -> Nanos {
-    nearest(mean * stream.sample::<f64, _>(Exp1))
+    nearest(mean * Distribution::<f64>::sample(&Exp1, stream))
 }
 
 #[inline]

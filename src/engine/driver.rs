@@ -19,6 +19,9 @@ pub enum Wake {
     Timer,
 }
 
+/// With a tag of its own. One that is hidden in the message's has that copied in odd pieces, which
+/// stalls the processor.
+#[repr(u8)]
 pub enum Due<M> {
     Message(ProcessId, M),
     Wake(Wake),

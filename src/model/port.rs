@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::network::Network;
 use super::routes::RoutesFrom;
-use crate::base::{Nanos, Stream};
+use crate::base::{Law, Nanos, Stream};
 use crate::protocol::{ProcessId, Reach};
 
 pub struct Port<'a> {
@@ -19,6 +19,9 @@ pub struct Port<'a> {
     routes: Option<&'a RoutesFrom>,
     lanes: SmallVec<[Lane; 3]>,
     delays: Stream,
+    /// Where every message has the same law, the next delay is drawn ahead. The processor then
+    /// knows at once when a message is due.
+    ahead: Option<(Nanos, &'a Law)>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,7 +63,7 @@ impl Traffic {
 }
 
 impl<'a> Port<'a> {
-    pub fn new(network: &'a Network, me: ProcessId, reach: Reach, delays: Stream) -> Self {
+    pub fn new(network: &'a Network, me: ProcessId, reach: Reach, mut delays: Stream) -> Self {
         let site = network.site_of(me);
         let is_inbound = reach == Reach::Coordinator && me != network.coordinator();
         let routes = match reach {
@@ -74,24 +77,24 @@ impl<'a> Port<'a> {
                 routes.map_or(u32::from(there != site), |it| it.hops(if is_inbound { site } else { there }));
             Lane { to: to as u32, hops, last_due: 0, counted: 0 }
         };
-        let lanes = match reach {
+        let lanes: SmallVec<[Lane; 3]> = match reach {
             Reach::TreeNeighbours => network.tree().neighbours(me).iter().copied().map(lane).collect(),
             _ if is_inbound => smallvec![lane(network.coordinator())],
             Reach::Everyone | Reach::Coordinator => (0..network.n()).map(lane).collect(),
         };
         let reaches_all = reach != Reach::TreeNeighbours && !is_inbound;
-        Self { network, site, reaches_all, is_inbound, routes, lanes, delays }
+        let is_direct = lanes.iter().all(|lane| lane.hops == 1 || lane.to as ProcessId == me);
+        let ahead = network.common_law.as_ref().filter(|_| is_direct).map(|law| (law.draw(&mut delays), law));
+        Self { network, site, reaches_all, is_inbound, routes, lanes, delays, ahead }
     }
 
     /// When a message sent to another process `now` is due there. None if that is out of reach.
     #[inline(always)]
     pub fn due(&mut self, to: ProcessId, now: Nanos, counts: bool) -> Option<Nanos> {
         let index = self.lane_index(to)?;
-        let delay = match (self.lanes[index].hops, &self.network.common_law) {
-            (1, Some(law)) => law.draw(&mut self.delays),
-            (0, _) => 0,
-            (hops, Some(law)) => law.draw_sum(hops, &mut self.delays),
-            (hops, None) => self.delay_link_by_link(hops, self.network.site_of(to)),
+        let delay = match &mut self.ahead {
+            Some((delay, law)) => std::mem::replace(delay, law.draw(&mut self.delays)),
+            None => self.delay(self.lanes[index].hops, to),
         };
         let lane = &mut self.lanes[index];
         lane.last_due = lane.last_due.max(now.saturating_add(delay));
@@ -102,15 +105,27 @@ impl<'a> Port<'a> {
     #[inline]
     fn lane_index(&self, to: ProcessId) -> Option<usize> {
         if self.reaches_all {
-            (to < self.lanes.len()).then_some(to)
-        } else if self.lanes.first()?.to as ProcessId == to {
-            Some(0)
-        } else {
-            Some(1 + self.lanes[1..].binary_search_by_key(&to, |lane| lane.to as ProcessId).ok()?)
+            return (to < self.lanes.len()).then_some(to);
         }
+        // Children mostly have consecutive numbers, so a guess from the last one saves a search.
+        let (last, leads_to) = (self.lanes.len().checked_sub(1)?, |lane: &Lane| lane.to as ProcessId);
+        let of_child = (last + to).wrapping_sub(leads_to(&self.lanes[last]));
+        let guess = std::hint::select_unpredictable(leads_to(&self.lanes[0]) == to, 0, of_child);
+        if self.lanes.get(guess).map(leads_to) == Some(to) {
+            return Some(guess);
+        }
+        Some(1 + self.lanes[1..].binary_search_by_key(&to, leads_to).ok()?)
     }
 
     #[inline(never)]
+    fn delay(&mut self, hops: u32, to: ProcessId) -> Nanos {
+        match &self.network.common_law {
+            _ if hops == 0 => 0,
+            Some(law) => law.draw_sum(hops, &mut self.delays),
+            None => self.delay_link_by_link(hops, self.network.site_of(to)),
+        }
+    }
+
     fn delay_link_by_link(&mut self, hops: u32, there: usize) -> Nanos {
         let mut add = |sum, (a, b)| self.network.law(a, b).draw(&mut self.delays).saturating_add(sum);
         // Links are drawn from the receiver's end, so that a message's delay is the same under any reach.
@@ -155,7 +170,6 @@ impl<'a> Port<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::Law;
     use crate::base::{Purpose, Seed};
     use crate::model::Graph;
     use crate::model::Shape;

@@ -6,6 +6,7 @@ use super::handlers::{Group, Outbox, ProcessId, Protocol, Timer};
 
 /// The arguments of one of the handlers.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(u8)] // A tag of its own lets the message stay in registers.
 pub enum Event<M> {
     /// The process wants to enter with this group.
     Request(Group),
@@ -49,7 +50,8 @@ pub struct BrokenRule(pub(crate) String);
 
 impl BrokenRule {
     #[cold]
-    pub(crate) fn out_of_reach(message: &dyn Debug, to: ProcessId) -> Self {
+    #[inline(never)]
+    pub(crate) fn out_of_reach(message: impl Debug, to: ProcessId) -> Self {
         Self(format!("sent {message:?} to p{to}, which is out of its reach"))
     }
 }

@@ -68,7 +68,7 @@ pub struct Ra2 {
     me: ProcessId,
     capturing: Capturing,
     /// VSN: the requests known of each process.
-    requests: Vector,
+    requests: Box<[i32]>,
     /// VF: the entries known to be made by, or granted to, each process.
     entries: Vector,
     /// This process's request, until it exits.
@@ -84,12 +84,11 @@ pub struct Ra2 {
 
 impl Ra2 {
     pub fn new(me: ProcessId, n: usize, capturing: Capturing) -> Self {
-        let zeros = || vec![0; n].into();
         Self {
             me,
             capturing,
-            requests: zeros(),
-            entries: zeros(),
+            requests: vec![0; n].into(),
+            entries: vec![0; n].into(),
             own: None,
             inside: None,
             kept: vec![None; n],
@@ -201,26 +200,28 @@ impl Ra2 {
     }
 }
 
+/// Counts are not negative, so a difference has its sign bit set only where `theirs` is higher.
 #[inline]
-fn merge(mine: &mut Vector, theirs: &[i32]) {
-    // Most vectors bring no news, and looking is cheaper than copying a shared one.
-    if mine.iter().zip(theirs).fold(false, |news, (mine, theirs)| news | (theirs > mine)) {
-        for (mine, theirs) in Arc::make_mut(mine).iter_mut().zip(theirs) {
-            *mine = (*mine).max(*theirs);
-        }
-    }
+fn has_news(mine: &[i32], theirs: &[i32]) -> bool {
+    mine.iter().zip(theirs).fold(0, |signs, (mine, theirs)| signs | (mine - theirs)) < 0
+}
+
+#[inline]
+fn merge(mine: &mut [i32], theirs: &[i32]) {
+    mine.iter_mut().zip(theirs).for_each(|(mine, theirs)| *mine = (*mine).max(*theirs));
 }
 
 impl Protocol for Ra2 {
     type Message = Message;
 
     fn on_request(&mut self, group: Group, out: &mut Outbox<Message>) {
-        Arc::make_mut(&mut self.requests)[self.me] += 1;
+        self.requests[self.me] += 1;
         let sum = self.requests.iter().map(|count| *count as u64).sum();
         let own = Request { priority: (sum, self.me), number: self.requests[self.me], group, friend: false };
         self.own = Some(own);
+        let requests = Vector::from(&*self.requests);
         for other in others(self.me, self.n()) {
-            out.send(other, Message::Request { requests: self.requests.clone(), sum, group });
+            out.send(other, Message::Request { requests: requests.clone(), sum, group });
         }
         self.enter_if_acknowledged(own, out);
     }
@@ -250,7 +251,10 @@ impl Protocol for Ra2 {
                 self.receive_request(from, request, out);
             }
             Message::Ack { number, entries } => {
-                merge(&mut self.entries, &entries);
+                // Most bring no news, and looking is cheaper than copying a shared vector.
+                if has_news(&self.entries, &entries) {
+                    merge(Arc::make_mut(&mut self.entries), &entries);
+                }
                 if let Some(own) = self.awaits(number) {
                     self.silent -= usize::from(self.acks[from] == NO_ACK);
                     self.acks[from] = entries[from];

@@ -126,7 +126,7 @@ impl TreeProcess {
             return;
         }
         if session.is_some_and(|session| !session.closed) {
-            self.admit(asker, Message::Open(group), out);
+            self.admit(asker, Session { group, closed: false }, out);
         } else if self.askers.record(group, asker) {
             match self.parent {
                 None => self.queue.push_back(group),
@@ -136,24 +136,23 @@ impl TreeProcess {
         }
     }
 
-    fn admit(&mut self, asker: ProcessId, opening: Message, out: &mut Outbox<Message>) {
+    #[inline]
+    fn admit(&mut self, asker: ProcessId, Session { group, closed }: Session, out: &mut Outbox<Message>) {
         if asker == self.me {
             self.inside = true;
             out.enter();
         } else if self.debtors.insert(asker) {
-            out.send(asker, opening);
+            out.send(asker, if closed { Message::OpenOnce(group) } else { Message::Open(group) });
         }
     }
 
     fn open(&mut self, session: Session, out: &mut Outbox<Message>) {
-        let Session { group, closed } = session;
-        let opening = if closed { Message::OpenOnce(group) } else { Message::Open(group) };
         self.session = Some(session);
-        for asker in self.askers.take(group) {
-            self.admit(asker, opening.clone(), out);
+        for asker in self.askers.take(session.group) {
+            self.admit(asker, session, out);
         }
         for child in 0..self.audience.len() {
-            self.admit(self.audience[child], opening.clone(), out);
+            self.admit(self.audience[child], session, out);
         }
     }
 
@@ -165,7 +164,15 @@ impl TreeProcess {
     }
 
     /// Takes every step that needs no further message.
+    #[inline(always)]
     fn advance(&mut self, out: &mut Outbox<Message>) {
+        let is_over = self.session.is_some_and(|it| it.closed) & !self.inside & self.debtors.is_empty();
+        if is_over | self.next.is_some() | !self.queue.is_empty() {
+            self.take_steps(out);
+        }
+    }
+
+    fn take_steps(&mut self, out: &mut Outbox<Message>) {
         loop {
             match self.session {
                 Some(Session { group, closed: true }) if !self.inside && self.debtors.is_empty() => {
@@ -211,7 +218,8 @@ impl Protocol for TreeProcess {
     type Message = Message;
 
     fn on_request(&mut self, group: Group, out: &mut Outbox<Message>) {
-        self.on_message(self.me, Message::Request(group), out);
+        self.ask(self.me, group, out);
+        self.advance(out);
     }
 
     fn on_exit(&mut self, out: &mut Outbox<Message>) {
@@ -219,7 +227,7 @@ impl Protocol for TreeProcess {
         self.advance(out);
     }
 
-    #[inline]
+    #[inline(always)]
     fn on_message(&mut self, from: ProcessId, message: Message, out: &mut Outbox<Message>) {
         match message {
             Message::Request(group) => self.ask(from, group, out),
@@ -234,9 +242,8 @@ impl Protocol for TreeProcess {
 
     fn numbers_in(&self, message: &Message) -> usize {
         match message {
-            Message::Request(_) | Message::Open(_) | Message::OpenOnce(_) => 1,
-            Message::Close | Message::Done => 0,
             Message::Root(handover) => handover.numbers(),
+            _ => usize::from(!matches!(message, Message::Close | Message::Done)),
         }
     }
 }

@@ -20,10 +20,11 @@ impl<P: Protocol> Philosopher<'_, P> {
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
     ) -> Step {
-        if self.may_wait() {
+        // A reference to the message would keep it out of the processor's registers.
+        if self.may_wait() | (self.messages_left == 1) {
             return self.on_arrival(from, message, driver, out);
         }
-        self.count_event(&message, from, driver)?;
+        self.messages_left -= 1;
         self.handle(Event::Message(from, message), None, driver, out)
     }
 
@@ -147,7 +148,7 @@ impl<P: Protocol> Philosopher<'_, P> {
                 let bytes = 1 + 4 * self.process.protocol.numbers_in(&message) as u64;
                 let sent = if may_wait { self.departure(received_at.unwrap_or(now), bytes) } else { now };
                 let Some(due) = self.port.due(to, sent, counts) else {
-                    let rule = BrokenRule::out_of_reach(&message, to);
+                    let rule = BrokenRule::out_of_reach(message, to);
                     return Err(self.fault(FaultKind::Violation, now, rule));
                 };
                 self.bytes_sent += u64::from(counts) * bytes;

@@ -17,26 +17,42 @@ const EVENTS_BETWEEN_LOOKS_FOR_CANCEL: usize = 1 << 14;
 /// Above this many, philosophers no longer fit in the processor's cache.
 const CACHED_PHILOSOPHERS: usize = 4_000;
 
-struct Delivery<M> {
-    to: u32,
-    /// Without a message: the place in [`WAKES`]. That keeps an event small.
-    from: u32,
-    message: Option<M>,
-}
-
-const WAKES: [Wake; 5] = [Wake::Outage, Wake::Cycle, Wake::Picked, Wake::Received, Wake::Timer];
-
-impl<M> Delivery<M> {
-    #[inline(always)]
-    fn open(self) -> Due<M> {
-        let from = self.from as usize;
-        self.message.map_or_else(|| Due::Wake(WAKES[from]), |message| Due::Message(from, message))
-    }
+/// A [`Due`] with its process, in fewer bytes.
+#[derive(Default)]
+#[repr(u8)]
+enum Delivery<M> {
+    /// Ends the simulation.
+    #[default]
+    End,
+    Wake {
+        to: u32,
+        wake: Wake,
+    },
+    Message {
+        to: u32,
+        from: u32,
+        message: M,
+    },
 }
 
 struct Simulator<M> {
     queue: EventQueue<Delivery<M>>,
     common: Common,
+}
+
+impl<M> Simulator<M> {
+    #[inline]
+    fn prefetch_next<T>(&self, philosophers: &[T]) {
+        match self.queue.peek() {
+            Some(Delivery::Message { to, .. }) => prefetch(&philosophers[*to as usize]),
+            Some(Delivery::Wake { to, .. }) => {
+                prefetch(&philosophers[*to as usize]);
+                // Without further clients, a process's stream has its number.
+                self.common.streams.get(*to as usize).inspect(|stream| prefetch(*stream));
+            }
+            _ => {}
+        }
+    }
 }
 
 impl<M> Driver<M> for Simulator<M> {
@@ -57,12 +73,12 @@ impl<M> Driver<M> for Simulator<M> {
 
     #[inline(always)]
     fn post(&mut self, from: ProcessId, to: ProcessId, due: Nanos, message: M) {
-        self.queue.push(due, Delivery { to: to as u32, from: from as u32, message: Some(message) });
+        self.queue.push(due, || Delivery::Message { to: to as u32, from: from as u32, message });
     }
 
     #[inline(always)]
     fn wake(&mut self, process: ProcessId, due: Nanos, wake: Wake) {
-        self.queue.push(due, Delivery { to: process as u32, from: wake as u32, message: None });
+        self.queue.push(due, || Delivery::Wake { to: process as u32, wake });
     }
 }
 
@@ -85,7 +101,12 @@ pub(super) fn run_until<P: Protocol>(
     let Simulator { mut queue, common } = simulate(trial, philosophers, Some(end))?;
     let mut pending = Vec::from_iter(philosophers.iter().map(|_| Vec::new()));
     while let Some(delivery) = queue.pop() {
-        pending[delivery.to as ProcessId].push((queue.now(), delivery.open()));
+        let (to, due) = match delivery {
+            Delivery::Message { to, from, message } => (to, Due::Message(from as ProcessId, message)),
+            Delivery::Wake { to, wake } => (to, Due::Wake(wake)),
+            Delivery::End => continue,
+        };
+        pending[to as ProcessId].push((queue.now(), due));
     }
     Ok((common, pending))
 }
@@ -98,9 +119,8 @@ fn simulate<P: Protocol>(
     let mut simulator = Simulator { queue: EventQueue::new(), common: trial.common() };
     let mut out = Outbox::new();
     let mut acting = 0;
-    // The end is a wake for nobody, so that no other event pays for a look at the time.
     if let Some(end) = end {
-        simulator.wake(philosophers.len(), end, Wake::Cycle);
+        simulator.queue.push(end, || Delivery::End);
     }
     for philosopher in philosophers.iter_mut() {
         philosopher.start(&mut simulator);
@@ -109,24 +129,24 @@ fn simulate<P: Protocol>(
         while !trial.cancel.is_cancelled() {
             for _ in 0..EVENTS_BETWEEN_LOOKS_FOR_CANCEL {
                 let Some(delivery) = simulator.queue.pop() else { return Ok(()) };
-                acting = delivery.to as ProcessId;
-                if philosophers.len() > CACHED_PHILOSOPHERS
-                    && let Some(next) = simulator.queue.peek()
-                {
-                    philosophers.get(next.to as ProcessId).inspect(|philosopher| prefetch(*philosopher));
-                    // Without further clients, a process's stream has its number.
-                    let stream =
-                        simulator.common.streams.get(next.to as usize).filter(|_| next.message.is_none());
-                    stream.inspect(|stream| prefetch(*stream));
+                if philosophers.len() > CACHED_PHILOSOPHERS {
+                    simulator.prefetch_next(philosophers);
                 }
-                let Some(philosopher) = philosophers.get_mut(acting) else { return Ok(()) };
-                match delivery.open() {
-                    Due::Message(from, message) => {
-                        philosopher.on_message(from, message, &mut simulator, &mut out)?
+                match delivery {
+                    Delivery::Message { to, from, message } => {
+                        acting = to as ProcessId;
+                        philosophers[acting].on_message(
+                            from as ProcessId,
+                            message,
+                            &mut simulator,
+                            &mut out,
+                        )?;
                     }
-                    Due::Wake(wake) => {
-                        philosopher.on_wake(wake, simulator.now(), &mut simulator, &mut out)?
+                    Delivery::Wake { to, wake } => {
+                        acting = to as ProcessId;
+                        philosophers[acting].on_wake(wake, simulator.now(), &mut simulator, &mut out)?;
                     }
+                    Delivery::End => return Ok(()),
                 }
             }
         }
