@@ -90,8 +90,10 @@ impl<'a> Analysis<'a> {
 
 /// What is left of a timed run that was started over, or that another machine did anew.
 fn is_superseded(table: &TableTrials, all: &[TableTrials]) -> bool {
+    // Trials that ran side by side need not have ended in order.
     let is_finished = |table: &TableTrials| {
-        table.records().all(|it| it.planned.is_none_or(|count| table.has(&it.key.algorithm, count - 1)))
+        let planned = |records: &[Record]| records.iter().filter_map(|it| it.planned).max().unwrap_or(0);
+        table.rows.iter().all(|(name, row)| (0..planned(row.records)).all(|trial| table.has(name, trial)))
     };
     let has_all = |other: &TableTrials| table.records().all(|it| other.has(&it.key.algorithm, it.trial));
     // With one trial a row, a run can start over after some of its rows are finished.

@@ -72,6 +72,10 @@ impl Error {
         Self::Content { path: path.into(), line, option, cause }
     }
 
+    pub(crate) fn refused_thread(cause: &dyn Display) -> Self {
+        Self::Input(format!("the system refused a thread ({cause}); raise ulimit -u and -v"))
+    }
+
     pub(crate) fn reading(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
         move |source| Self::File { action: "read", path: path.to_owned(), source }
     }

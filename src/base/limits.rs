@@ -33,6 +33,10 @@ pub const SWEEP_SCENARIOS: usize = 10_000;
 /// Each is kept in memory, and takes some kilobytes.
 pub const SWEEP_TRIALS: usize = 200_000;
 
+/// Processes times trials, in a run: a record has some 24 bytes for each process.
+pub const RECORDED_PROCESSES: usize = 100_000_000;
+/// The groups that may wait below each process of a tree, summed. Each takes a message and some 40 bytes.
+pub const GROUPS_ON_PATHS: usize = 10_000_000;
 /// In nanoseconds.
 const YEAR: u64 = 366 * 24 * 3600 * 1_000_000_000;
 pub const DURATION: u64 = 10 * YEAR;

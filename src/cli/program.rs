@@ -20,7 +20,7 @@ fn run(cli: Cli, catalog: Catalog, signals: &Signals) -> Result<u8> {
     // a cause says that a user's own `main` has started them already.
     let error = rayon::ThreadPoolBuilder::new().build_global().err();
     if let Some(cause) = error.as_ref().and_then(std::error::Error::source) {
-        return Err(Error::Input(format!("the system refused a thread ({cause}); raise ulimit -u and -v")));
+        return Err(Error::refused_thread(&cause));
     }
     let catalog = &cli.external.add_to(catalog)?;
     match cli.command {

@@ -13,12 +13,12 @@ use super::options::{Options, program_name, shell_word};
 use super::percent::Percent;
 use super::scenario::{LastLog, Scenario};
 use super::setup::Setup;
+use super::size;
 use super::topology::Topology;
 use super::value::Engine;
 use crate::algorithms::Catalog;
-use crate::base::{Error, Result, exact, limits};
+use crate::base::{Error, Result, exact};
 use crate::engine::Algorithm;
-use crate::protocol::Reach;
 
 /// Networks and traces are large, so more than these are made again when their turn comes.
 const SCENARIOS_KEPT: usize = 8;
@@ -65,6 +65,8 @@ pub struct Experiment {
     pub precisions: BTreeMap<usize, f64>,
     /// For each task: its options, where their paths start, and the scenario if it is kept.
     sources: Vec<(Options, PathBuf, Option<Arc<Scenario>>)>,
+    /// For each task: what one trial counts towards the limit on a run's records.
+    pub record_sizes: Vec<usize>,
     pub(super) logs: LastLog,
 }
 
@@ -106,15 +108,21 @@ impl Experiment {
         let check = |options: &Options| {
             let (algorithms, baseline) = options.checked()?.select(catalog)?;
             let scenario = Scenario::new(options, folder, &self.logs)?;
-            check_size(scenario.network.n(), &algorithms, options.engine())?;
+            size::check(&scenario, &algorithms, options.engine())?;
             let rows = algorithms.iter().map(|it| (it.name.clone(), options.trials() as u32)).collect();
             let (engine, setup) = (options.engine(), scenario.setup.clone());
             let task = Task { engine, scenario: setup, algorithms: rows, baseline };
-            Ok((task, algorithms, scenario.void.clone(), keeps.then(|| Arc::new(scenario))))
+            Ok((
+                task,
+                algorithms,
+                scenario.void.clone(),
+                size::of_record(&scenario),
+                keeps.then(|| Arc::new(scenario)),
+            ))
         };
         let (checked, mut cells): (Vec<Result<_>>, _) = (points.par_iter().map(check).collect(), Vec::new());
         for (options, outcome) in points.iter().zip(checked) {
-            let (task, algorithms, void, kept) = outcome?;
+            let (task, algorithms, void, record_size, kept) = outcome?;
             for (name, _) in options.values() {
                 match void.iter().find(|(void, _)| *void == name) {
                     Some((_, reason)) => {
@@ -125,7 +133,10 @@ impl Experiment {
             }
             self.algorithms.extend(algorithms.into_iter().map(|it| (it.name.clone(), it)));
             let (baseline, task) = (task.baseline.clone(), task.join(&mut self.tasks));
-            self.sources.extend((task == self.sources.len()).then(|| (options.clone(), folder.into(), kept)));
+            if task == self.sources.len() {
+                self.sources.push((options.clone(), folder.into(), kept));
+                self.record_sizes.push(record_size);
+            }
             if let Some(share) = options.precision.map(Percent::share) {
                 if share == 0.0 {
                     return Err(options.error("precision", "no number of trials gives that; try 1%"));
@@ -134,7 +145,8 @@ impl Experiment {
             }
             cells.push(Cell { values: Vec::new(), task, trials: options.trials() as u32, baseline });
         }
-        Ok(cells)
+        let trials = |task: &Task| task.algorithms.iter().map(|(_, trials)| *trials as usize).sum();
+        size::check_records(self.tasks.values().map(trials).zip(&self.record_sizes)).map(|()| cells)
     }
 
     pub fn scenario(&self, task: usize) -> Result<Arc<Scenario>> {
@@ -164,20 +176,4 @@ pub fn external_arguments<'a>(algorithms: impl IntoIterator<Item = &'a Algorithm
     let timeout = origins.iter().filter_map(|it| it.timeout).max();
     let timeout = timeout.map(|it| format!(" --external-timeout {}", exact(it.as_nanos() as u64)));
     origins.iter().map(|it| format!(" --external {}", shell_word(&it.command))).chain(timeout).collect()
-}
-
-fn check_size(n: usize, algorithms: &[Algorithm], engine: Engine) -> Result<()> {
-    let (threads, routed) = (limits::THREADS, limits::ROUTED_PROCESSES);
-    let cause = match algorithms.iter().find(|algorithm| algorithm.reach == Reach::Everyone) {
-        _ if engine == Engine::Threads && n > threads => {
-            format!(
-                "{n} processes are over the limit of {threads} threads; lower --n or --clients, or use --engine sim"
-            )
-        }
-        Some(Algorithm { name, .. }) if n > routed => format!(
-            "{name} talks to everyone, and {n} processes are over the limit of {routed} for that; lower --n or --clients, or use a tree algorithm such as optimal, or central"
-        ),
-        _ => return Ok(()),
-    };
-    Err(Error::Input(cause))
 }

@@ -9,6 +9,7 @@ mod plan;
 mod scenario;
 mod setup;
 mod shard;
+mod size;
 mod sweep;
 mod system;
 mod topology;

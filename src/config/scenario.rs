@@ -11,10 +11,11 @@ use super::setup::Setup;
 use super::system;
 use super::topology::Topology;
 use super::value::{Clients, Engine};
-use crate::base::{Error, MICROSECOND, Nanos, Result, limits, time};
+use crate::base::{Cancel, Error, MICROSECOND, Nanos, Result, Seed, limits, time};
 use crate::engine::threads::Waiting;
+use crate::engine::{Algorithm, Keep, Trial};
 use crate::input::{Log, Stretch, is_standard_input};
-use crate::model::{Arrivals, Names, Network, Workload};
+use crate::model::{Arrivals, Names, Network, RunLength, Workload};
 
 /// `--time-scale` may not shrink a mean delay or hold below this.
 const SHORTEST_SCALED_TIME: Nanos = 20 * MICROSECOND;
@@ -82,8 +83,15 @@ impl Scenario {
             (None, None) => Arrivals::Think(options.think()),
         };
         let (choice, groups, hold) = (options.choice(), options.groups(), options.hold());
-        let mut workload =
-            Workload { arrivals, choice, groups, hold, resource: Default::default(), outages: Vec::new() };
+        let mut workload = Workload {
+            arrivals,
+            choice,
+            groups,
+            hold,
+            hold_shift: 0,
+            resource: Default::default(),
+            outages: Vec::new(),
+        };
         workload.resource = system::resource(options, &workload, &topology)?;
         let note = system::populate(options, &mut topology, &workload)?;
         let Topology { label, shape, edges } = topology;
@@ -117,6 +125,25 @@ impl Scenario {
         let setup = Arc::new(Setup::new(used, files_hash, notes));
         let scenario = Self { network: edges.network, workload, length, setup, names, replay, void };
         scenario.check_time_scale().map(|()| scenario)
+    }
+
+    pub fn trial<'a>(
+        &'a self,
+        algorithm: &Algorithm,
+        length: RunLength,
+        seed: Seed,
+        keep: Keep<'a>,
+        cancel: &'a Cancel,
+    ) -> Trial<'a> {
+        Trial {
+            network: &self.network,
+            workload: &self.workload,
+            length,
+            reach: algorithm.reach,
+            seed,
+            keep,
+            cancel,
+        }
     }
 
     fn check_time_scale(&self) -> Result<()> {

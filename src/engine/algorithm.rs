@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::check::{Claims, Transcript};
 use super::fault::OrHalt;
 use super::sim;
-use super::threads::{self, Calibration, Timing};
+use super::threads::{self, Placement, Timing};
 use super::trial::{Outcome, Trial};
 use crate::base::Error;
 use crate::protocol::{AnyProtocol, Protocol, Reach, Site};
@@ -24,6 +24,8 @@ pub struct Algorithm {
     pub(crate) known_run: Option<KnownRun>,
     /// Members of its family that take other paths through its code, and that `check` thus tries too.
     pub(crate) also_checked: &'static [&'static str],
+    /// Each process remembers the groups that wait below it, so a deep tree takes much memory.
+    pub(crate) keeps_groups_on_paths: bool,
     /// Only a built-in one has it: its place among the plots' styles, the same in every report.
     pub(crate) style: Option<usize>,
     /// Only an external one has it.
@@ -51,7 +53,7 @@ pub struct Origin {
 /// Hides the protocol's type, so that dispatch happens once a trial.
 pub trait Engines: Send + Sync {
     fn simulate(&self, trial: &Trial) -> OrHalt<Outcome>;
-    fn run_on_threads(&self, trial: &Trial, calibration: &Calibration) -> OrHalt<(Outcome, Timing)>;
+    fn run_on_threads(&self, trial: &Trial, placement: &Placement) -> OrHalt<(Outcome, Timing)>;
     fn build(&self, site: Site) -> AnyProtocol;
 
     /// Why an external program has stopped answering.
@@ -67,8 +69,8 @@ impl<P: Protocol> Engines for Builder<P> {
         sim::run(trial, &self.0)
     }
 
-    fn run_on_threads(&self, trial: &Trial, calibration: &Calibration) -> OrHalt<(Outcome, Timing)> {
-        threads::run(trial, &self.0, calibration)
+    fn run_on_threads(&self, trial: &Trial, placement: &Placement) -> OrHalt<(Outcome, Timing)> {
+        threads::run(trial, &self.0, placement)
     }
 
     fn build(&self, site: Site) -> AnyProtocol {
@@ -92,6 +94,7 @@ impl Algorithm {
             claims: Claims { exclusion: true, occupancy: false, no_overtaking: true },
             known_run: None,
             also_checked: &[],
+            keeps_groups_on_paths: false,
             style: None,
             origin: None,
             engines: Arc::new(Builder(Box::new(build))),
@@ -143,6 +146,10 @@ impl Algorithm {
     /// One of its processes, to call in a test or to wrap in a protocol of one's own.
     pub fn build(&self, site: Site) -> AnyProtocol {
         self.engines.build(site)
+    }
+
+    pub(crate) fn keeps_groups_on_paths(self) -> Self {
+        Self { keeps_groups_on_paths: true, ..self }
     }
 
     pub(crate) fn built_in(self, style: usize) -> Self {

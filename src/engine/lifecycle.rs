@@ -52,14 +52,14 @@ pub fn conclude<P: Protocol>(
     let process = (0..all.len()).rev().max_by_key(|id| (all[*id].busy(), handled[*id])).unwrap_or(0);
     let (own, busy) = (handled[process] as f64, all[process].busy() as f64);
     let busiest = |share: f64| Some(Busiest { process, messages: share * own, busy_ns: share * busy });
-    let (mut tally, passages) = room.finish();
+    let mut tally = room.finish();
     // A part gets its share by all its messages, which shows closely enough how a trace varies.
     tally
         .parts
         .iter_mut()
         .for_each(|part| part.busiest = busiest(part.messages as f64 / messages.max(1) as f64));
     let tally = Tally { messages, hops, bytes, load, busiest: busiest(1.0), outages, ..tally };
-    Ok(Outcome { tally, passages, most_busy: streams.iter().map(|stream| stream.most_busy()).collect() })
+    Ok(Outcome { tally, most_busy: streams.iter().map(|stream| stream.most_busy()).collect() })
 }
 
 /// After a crash, those who still wait are blocked, and so are the arrivals behind them.

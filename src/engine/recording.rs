@@ -9,9 +9,10 @@ use parking_lot::Mutex;
 use super::algorithm::Algorithm;
 use super::fault::{Halt, OrHalt};
 use super::steps::{Step, StepEvent, Transmission};
-use super::trial::{Outcome, Trial};
+use super::trial::{Keep, Outcome, Trial};
 use super::{lifecycle, sim};
 use crate::base::Cancel;
+use crate::measure::PassageSink;
 use crate::model::{Outage, OutageKind};
 use crate::protocol::{AnyProtocol, AnyValue, Event, Group, Outbox, ProcessId, Protocol, Site, Timer};
 
@@ -19,13 +20,14 @@ use crate::protocol::{AnyProtocol, AnyValue, Event, Group, Outbox, ProcessId, Pr
 pub fn record(algorithm: &Algorithm, trial: &Trial, most: usize) -> (Vec<Step>, OrHalt<Outcome>) {
     let log = Arc::new(Mutex::new(Log { steps: Vec::new(), sent: 0, most, cancel: trial.cancel.clone() }));
     let wrap = |site: Site| Recorded { id: site.id(), inner: algorithm.build(site), log: log.clone() };
-    let outcome = sim::run(trial, &wrap);
+    let passages = Arc::new(Mutex::new(Vec::new()));
+    let sink: PassageSink = {
+        let passages = passages.clone();
+        Arc::new(move |passage| passages.lock().push(passage))
+    };
+    let outcome = sim::run(&Trial { keep: Keep::MeasuresAndPassages(&sink), ..*trial }, &wrap);
     let mut steps = std::mem::take(&mut log.lock().steps);
-    let mut passages = outcome.as_ref().map(|it| it.passages.clone()).unwrap_or_default();
-    passages.sort_by_key(|it| (it.process, it.enter_ns, it.exit_ns));
-    let mut entries = Vec::from_iter(steps.iter_mut().filter(|step| step.enters));
-    entries.sort_by_key(|step| step.process);
-    for (step, passage) in entries.into_iter().zip(passages) {
+    for (step, passage) in steps.iter_mut().filter(|step| step.enters).zip(passages.lock().iter()) {
         step.start_ns = Some(passage.start_ns).filter(|start| *start > passage.enter_ns);
     }
     steps.extend(outages(algorithm, trial, &outcome).into_iter().map(step_of));

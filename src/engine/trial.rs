@@ -2,7 +2,7 @@
 
 use super::common::{Common, Source};
 use crate::base::{Cancel, Purpose, Seed};
-use crate::measure::{Counter, Passage, Recorder, Room, Tally, Waits, Window};
+use crate::measure::{Counter, PassageSink, Recorder, Room, Tally, Waits, Window};
 use crate::model::{Arrivals, Network, Requests, RunLength, Workload};
 use crate::protocol::Reach;
 
@@ -17,22 +17,21 @@ pub struct Trial<'a> {
     pub length: RunLength,
     pub reach: Reach,
     pub seed: Seed,
-    pub keep: Keep,
+    pub keep: Keep<'a>,
     pub cancel: &'a Cancel,
 }
 
 /// What a trial keeps of what happens in it.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Keep {
+#[derive(Clone, Copy)]
+pub enum Keep<'a> {
     Measures,
-    MeasuresAndPassages,
+    MeasuresAndPassages(&'a PassageSink),
     /// For a pilot: no histograms, but sums for this many equal parts of the window.
     SumsInParts(u64),
 }
 
 pub struct Outcome {
     pub tally: Tally,
-    pub passages: Vec<Passage>,
     /// For each stream of requests, the most of its clients that were busy at once.
     pub most_busy: Vec<usize>,
 }
@@ -73,8 +72,8 @@ impl Trial<'_> {
         if self.seed.trial == 0 && !is_pilot {
             room.keep_timeline(if workload.trace_has(|_| true) { TRACE_TIMELINE } else { TIMELINE });
         }
-        if self.keep == Keep::MeasuresAndPassages {
-            room.keep_passages();
+        if let Keep::MeasuresAndPassages(sink) = self.keep {
+            room.keep_passages(sink.clone());
         }
         let all = network.client_count();
         let stream = |(index, clients)| {

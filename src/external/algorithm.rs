@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use super::process::Remote;
 use super::program::Program;
 use crate::base::{Error, Result, printable};
-use crate::engine::threads::{Calibration, Timing};
+use crate::engine::threads::{Placement, Timing};
 use crate::engine::{Algorithm, Engines, Halt, OrHalt, Origin, Outcome, Trial};
 use crate::protocol::{AnyProtocol, Site};
 
@@ -85,9 +85,9 @@ impl Engines for Watched {
         self.unless_failed(self.cached.simulate(trial))
     }
 
-    fn run_on_threads(&self, trial: &Trial, calibration: &Calibration) -> OrHalt<(Outcome, Timing)> {
+    fn run_on_threads(&self, trial: &Trial, placement: &Placement) -> OrHalt<(Outcome, Timing)> {
         self.program.start_all();
-        self.unless_failed(self.piped.run_on_threads(trial, calibration))
+        self.unless_failed(self.piped.run_on_threads(trial, placement))
     }
 
     fn build(&self, site: Site) -> AnyProtocol {

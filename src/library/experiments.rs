@@ -56,8 +56,8 @@ impl Sweep {
         config::of_plan(plan, catalog).map(Self)
     }
 
-    /// Runs every trial. Simulated ones use all cores; timed ones run one at a time, and want a
-    /// quiet machine. An algorithm's fault is a result, and stops no other algorithm.
+    /// Runs every trial. Simulated ones use all cores; timed ones each get free cores of
+    /// their own, and want a quiet machine. An algorithm's fault is a result, and stops no other algorithm.
     pub fn run(&self) -> Result<Results> {
         Ok(self.run_with(&RunOptions::default())?)
     }

@@ -18,7 +18,7 @@ pub use distribution::{Distribution, Merged};
 pub use measures::Measure;
 pub use outages::OutageRecord;
 pub use quantity::Quantity;
-pub use room::{Admission, Room};
+pub use room::{Admission, PassageSink, Room};
 pub use samples::{Hdr, Recorder, Samples};
 pub use statistics::{Estimate, Jackknife, Ratio, Sums, Units, student};
 pub use tally::{Arrivals, Busiest, Passage, Tally, Waits};

@@ -2,8 +2,12 @@
 //! two groups are never inside together, and works out the measures as a stream.
 
 mod holders;
+mod passages;
+mod timeline;
 
-use self::holders::Holders;
+use self::passages::PassageQueue;
+pub use self::passages::PassageSink;
+use self::timeline::Timeline;
 use super::backlog::Backlog;
 use super::counter::{Counter, Wait};
 use super::outages::Stall;
@@ -67,13 +71,8 @@ pub struct Room {
     parts: Vec<(Nanos, Counter)>,
     backlog: Backlog,
     waits_by_group: Vec<Waits>,
-    /// Passages that enter in the window before this time go into the timeline.
-    timeline_end: Nanos,
-    timeline_passages: usize,
-    /// Since when someone has been inside.
-    occupied_since: Nanos,
-    holders: Option<Holders>,
-    passages: Option<Vec<Passage>>,
+    timeline: Option<Timeline>,
+    passages: Option<PassageQueue>,
 }
 
 impl Room {
@@ -91,12 +90,11 @@ impl Room {
 
     /// Keeps so many of the window's first passages, and which group held the resource all along.
     pub fn keep_timeline(&mut self, passages: usize) {
-        (self.timeline_end, self.timeline_passages) = (self.window.end, passages);
-        self.holders = Some(Holders::new(self.window));
+        self.timeline = Some(Timeline::new(self.window, passages));
     }
 
-    pub fn keep_passages(&mut self) {
-        self.passages = Some(Vec::new());
+    pub fn keep_passages(&mut self, sink: PassageSink) {
+        self.passages = Some(PassageQueue::new(self.occupants.len(), sink));
     }
 
     /// Also counts in parts, each from its start on. The first starts with the window.
@@ -195,9 +193,6 @@ impl Room {
         }
         self.count_holding(now);
         self.holding_counted_to = self.holding_counted_to.max(ready);
-        if self.inside == 0 {
-            self.occupied_since = now;
-        }
         self.inside += 1;
         self.waiting -= 1;
         self.entries += 1;
@@ -207,8 +202,11 @@ impl Room {
         self.occupants[process].passage.enter_ns = now;
         self.occupants[process].passage.start_ns = start;
         self.count(now, |counter| counter.tally.entries += 1);
-        if self.whole.tally.entries == self.timeline_passages as u64 {
-            self.timeline_end = self.timeline_end.min(now + 1);
+        if let Some(timeline) = &mut self.timeline {
+            timeline.enter(now, self.inside, self.whole.tally.entries);
+        }
+        if let Some(passages) = &mut self.passages {
+            passages.enter(process);
         }
         if request_ns < self.window.end {
             self.owed -= 1;
@@ -316,15 +314,11 @@ impl Room {
         self.last_exit = now;
         self.occupants[process].phase = Phase::Away;
         let passage = Passage { exit_ns: now, ..self.occupants[process].passage };
-        let in_timeline = (self.window.start..self.timeline_end).contains(&passage.enter_ns);
-        if in_timeline && self.whole.tally.timeline.len() < self.timeline_passages {
-            self.whole.tally.timeline.push(passage);
-        }
-        if let (Some(holders), 0) = (&mut self.holders, self.inside) {
-            holders.add(passage.group, self.occupied_since, now);
+        if let Some(timeline) = &mut self.timeline {
+            timeline.leave(passage, self.inside);
         }
         if let Some(passages) = &mut self.passages {
-            passages.push(passage);
+            passages.leave(passage);
         }
     }
 
@@ -345,8 +339,8 @@ impl Room {
         format!("two groups are inside: process {entrant} entered with group {own}, while {other}")
     }
 
-    /// The tally, without the network's traffic, and every passage if they were kept.
-    pub fn finish(mut self) -> (Tally, Vec<Passage>) {
+    /// The tally, without the network's traffic.
+    pub fn finish(mut self) -> Tally {
         // Only after a crash does anyone still wait.
         if self.waiting > 0 && self.window.end != NEVER {
             self.end_stall(self.window.end);
@@ -359,18 +353,16 @@ impl Room {
         let spans = |start: Nanos, next: Nanos| ends.map(|end| end.min(next).saturating_sub(start));
         let nexts: Vec<Nanos> = self.parts.iter().map(|(start, _)| self.next_part(*start)).collect();
         let parts = self.parts.into_iter().zip(nexts);
-        let mut tally = Tally {
+        let (timeline, holders) = self.timeline.map(|it| it.finish(self.last_exit)).unwrap_or_default();
+        Tally {
             waits_by_process: self.occupants.iter().map(|occupant| occupant.waits).collect(),
             waits_by_group: (0..).zip(self.waits_by_group).filter(|(_, waits)| waits.0 > 0).collect(),
             parts: parts.map(|((start, part), next)| part.finish(spans(start, next))).collect(),
-            holders: self.holders.map(|holders| holders.finish(self.last_exit)).unwrap_or_default(),
+            timeline,
+            holders,
             longest_stall,
             overload: self.backlog.overload(self.occupants.len(), self.entries, self.rounds),
             ..self.whole.finish(spans(self.window.start, NEVER))
-        };
-        let mut passages = self.passages.unwrap_or_default();
-        passages.sort_by_key(|passage| passage.enter_ns);
-        tally.timeline.sort_by_key(|passage| passage.enter_ns);
-        (tally, passages)
+        }
     }
 }

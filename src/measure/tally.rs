@@ -134,7 +134,7 @@ pub struct Passage {
     pub start_ns: Nanos,
 }
 
-/// As a list, since there can be millions. Reading takes both forms.
+/// As a list, since a timeline has thousands. Reading takes both forms.
 impl Serialize for Passage {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         (self.process, self.group, self.request_ns, self.enter_ns, self.exit_ns, self.start_ns)

@@ -68,7 +68,7 @@ impl Requests {
         let (group, hold) =
             (group.unwrap_or_else(choose), hold.unwrap_or_else(|| workload.hold.draw(&mut self.holds)));
         (self.last_group, self.upcoming) = (Some(group), self.draw_time(workload));
-        Some(Request { time, group, hold })
+        Some(Request { time, group, hold: hold.saturating_add_signed(workload.hold_shift) })
     }
 
     #[inline(always)]

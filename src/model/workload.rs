@@ -18,6 +18,8 @@ pub struct Workload {
     /// How many groups `choice` picks from.
     pub groups: usize,
     pub hold: Law,
+    /// Added to every hold. It is 0 but in the twins of a timed trial.
+    pub hold_shift: i64,
     pub resource: Resource,
     pub outages: Vec<Outage>,
 }

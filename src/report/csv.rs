@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::analysis::{Analysis, columns};
 use crate::base::printable;
-use crate::store::Record;
+use crate::store::{Passages, Record};
 
 /// Keeps a spreadsheet from taking a user's text for a formula, and a terminal for a command.
 pub fn as_text(text: &str) -> String {
@@ -44,18 +44,34 @@ fn cell(value: &Value) -> String {
     }
 }
 
-pub fn write_passages(records: &[Record], out: &mut dyn Write) -> io::Result<()> {
+pub fn write_passages(trials: &[(&Record, &Passages)], out: &mut dyn Write) -> io::Result<()> {
+    #[derive(Serialize)]
+    #[serde(untagged)]
+    enum Name<'a> {
+        Own(&'a str),
+        Number(usize),
+    }
+    fn name(names: &[String], number: usize) -> Name<'_> {
+        names.get(number).map_or(Name::Number(number), |name| Name::Own(name))
+    }
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
     writer.write_record(
         "topology algorithm trial process group request_ns enter_ns exit_ns start_ns".split(' '),
     )?;
-    for Record { key, trial, names, passages, .. } in records {
+    for (Record { key, trial, names, .. }, passages) in trials {
         let (topology, algorithm) = (as_text(&key.scenario.topology()), as_text(&key.algorithm));
-        for passage in passages {
-            let (process, group) = (names.process(passage.process), names.group(passage.group));
-            let times = (passage.request_ns, passage.enter_ns, passage.exit_ns, passage.start_ns);
-            writer.serialize((&topology, &algorithm, trial, as_text(&process), as_text(&group), times))?;
-        }
+        let [processes, groups] =
+            [&names.processes, &names.groups].map(|all| Vec::from_iter(all.iter().map(|it| as_text(it))));
+        passages.for_each(|it| {
+            let who = (name(&processes, it.process), name(&groups, it.group as usize));
+            Ok(writer.serialize((
+                &topology,
+                &algorithm,
+                trial,
+                who,
+                (it.request_ns, it.enter_ns, it.exit_ns, it.start_ns),
+            ))?)
+        })?;
     }
     writer.flush()
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::analysis::{Analysis, Summary};
 use crate::base::is_unprintable;
-use crate::store::{Header, Record, seal};
+use crate::store::{Header, Record, write_sealed};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -34,5 +34,5 @@ pub fn summaries<'a>(analysis: &'a Analysis) -> impl Serialize + 'a {
 }
 
 pub fn write_all(analysis: &Analysis, out: &mut dyn Write) -> io::Result<()> {
-    out.write_all(&seal(serde_json::to_vec(&document(analysis, Some(&analysis.data.records)))?))
+    write_sealed(&document(analysis, Some(&analysis.data.records)), out)
 }

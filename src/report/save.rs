@@ -13,8 +13,14 @@ pub fn save(analysis: &Analysis, folder: &mut Folder, kept: Option<&str>) -> Res
     let (mut staging, records) = (folder.staging()?, &analysis.data.records);
     staging.write(RESULTS, |out| json::write_all(analysis, out))?;
     staging.write("results.csv", |out| csv::write_summaries(analysis, out))?;
-    if records.iter().any(|record| !record.passages.is_empty()) {
-        staging.write(PASSAGES, |out| csv::write_passages(records, out))?;
+    let with_passages =
+        records.iter().filter_map(|record| Some((record, record.passages.as_ref().filter(|it| it.exist())?)));
+    let with_passages = Vec::from_iter(with_passages);
+    if !with_passages.is_empty() {
+        staging.write(PASSAGES, |out| csv::write_passages(&with_passages, out))?;
+        with_passages
+            .iter()
+            .try_for_each(|(_, passages)| staging.link(&passages.name(), &passages.path()))?;
     }
     write_hdr(analysis, &mut staging)?;
     html::save(analysis, &mut staging)?;

@@ -1,5 +1,7 @@
 //! The tables that a person reads at a glance.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexSet;
 
 use super::cells::{UNDEFINED, main_delay, time};
@@ -79,15 +81,7 @@ fn heading(table: &Table, names_machine: bool) -> Vec<Block> {
     if let Some(machine) = table.machine().filter(|_| names_machine) {
         title += &format!(" of machine {machine}");
     }
-    if let Some(harness) = &table.first().harness {
-        let ids: Vec<String> = harness.core_ids.iter().map(ToString::to_string).collect();
-        let named = if harness.waiting == Waiting::Clock && !ids.is_empty() {
-            format!(": cpu {}", ids.join(","))
-        } else {
-            String::new()
-        };
-        title += &format!(" (waiting: {}, {}{named})", harness.waiting, counted(harness.cores, "core"));
-    }
+    title.extend(placement(table));
     let ran = table.summaries().filter(|summary| summary.trials > 0);
     let windows: IndexSet<_> = ran.clone().map(|summary| &summary.scenario).collect();
     let options = describe_settings(&table.settings, &["topology", "n", "engine", "machine"]);
@@ -98,6 +92,18 @@ fn heading(table: &Table, names_machine: bool) -> Vec<Block> {
         .then(|| format!("windows: {}", Vec::from_iter(ran.filter_map(window)).join(", ")));
     let lines = std::iter::once(options).chain(windows).chain(notes(table.summaries()));
     std::iter::once(Block::Heading(title)).chain(lines.map(Block::Paragraph)).collect()
+}
+
+/// How the threads waited, and on which cores.
+fn placement(table: &Table) -> Option<String> {
+    let all = Vec::from_iter(table.summaries().filter_map(|summary| summary.harness.as_ref()));
+    let (waiting, most) = (all.first()?.waiting, all.iter().map(|it| it.cores).max()?);
+    let up_to = if all.iter().any(|it| it.cores < most) { "up to " } else { "" };
+    let ids = BTreeSet::from_iter(all.iter().flat_map(|it| &it.core_ids));
+    let ids = Vec::from_iter(ids.iter().map(ToString::to_string)).join(",");
+    let named =
+        if waiting == Waiting::Clock && !ids.is_empty() { format!(": cpu {ids}") } else { String::new() };
+    Some(format!(" (waiting: {waiting}, {up_to}{} each{named})", counted(most, "core")))
 }
 
 /// What was made of the user's files and network, each remark once.

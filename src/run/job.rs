@@ -10,19 +10,18 @@ use super::recovery;
 use super::window::{self, Sizing};
 use crate::base::{Result, Seed};
 use crate::config::{Engine, Experiment, Scenario, external_arguments, program_name};
-use crate::engine::threads::{Calibration, Timing};
-use crate::engine::{Algorithm, Fault, Halt, Keep, Outcome, Trial};
+use crate::engine::threads::Placement;
+use crate::engine::{Algorithm, Fault, Halt, Keep, OrHalt, Trial};
+use crate::measure::Tally;
 use crate::model::{RunLength, Span};
 use crate::protocol::Reach;
-use crate::store::{Due, Entry, Failure, Key, Machine, Record};
+use crate::store::{Due, Entry, Failure, Key, Machine, PassageWriter, Record};
 
 /// A larger tree is not drawn, so it is not recorded.
 const LARGEST_DRAWN_TREE: usize = 200;
 
 /// By task and algorithm, so that more trials need no more pilots.
 pub type Sizings = Mutex<BTreeMap<(usize, String), Sizing>>;
-
-type Ran = Result<(Outcome, Option<Timing>), Fault>;
 
 #[derive(Clone)]
 pub struct Job<'a> {
@@ -65,72 +64,99 @@ pub fn jobs<'a>(
 }
 
 impl Job<'_> {
-    /// On threads if there is a calibration, and otherwise in the simulator.
-    pub fn run(&self, scenario: &Scenario, threads: Option<&Calibration>, keep: Keep) -> Result<Ran> {
-        let (Algorithm { reach, engines, .. }, Scenario { network, workload, setup, .. }) =
-            (self.algorithm, scenario);
-        let length = match &self.sizing {
-            Ok(sizing) => sizing.length,
-            Err(fault) => return Ok(Err(fault.clone())),
+    /// On threads if it is placed on a machine, and otherwise in the simulator.
+    pub fn run(&self, scenario: &Scenario, placed: Option<(&Machine, &Placement)>) -> Result<Entry> {
+        let folder = self.options.out.as_deref().filter(|_| self.options.passages);
+        let writer = folder.map(PassageWriter::new).transpose()?;
+        let sink = writer.as_ref().map(PassageWriter::sink);
+        let keep = sink.as_ref().map_or(Keep::Measures, Keep::MeasuresAndPassages);
+        let outcome = match placed {
+            None => self.simulate(scenario, keep)?.map(|tally| (tally, None)),
+            Some((_, placement)) => self.with_trial(scenario, keep, |trial| {
+                let (outcome, timing) = self.algorithm.engines.run_on_threads(trial, placement)?;
+                Ok((outcome.tally, Some(timing)))
+            })?,
         };
-        let seed = Seed { seed: setup.seed(), trial: self.trial };
-        let trial =
-            Trial { network, workload, length, reach: *reach, seed, keep, cancel: &self.options.cancel };
-        if threads.is_none() {
-            let activity = format!("simulating trial {} of {}", self.trial + 1, self.algorithm.name);
-            self.options.tell(Progress::Activity(&activity));
-        }
-        Halt::split(match threads {
-            Some(it) => engines.run_on_threads(&trial, it).map(|(outcome, timing)| (outcome, Some(timing))),
-            None => engines.simulate(&trial).map(|outcome| (outcome, None)),
+        let machine = placed.map(|(machine, _)| machine);
+        Ok(match outcome {
+            Ok((tally, timing)) => {
+                let passages = writer.map(PassageWriter::finish).transpose()?;
+                Entry::Record(Box::new(Record { timing, passages, ..self.record(scenario, machine, tally) }))
+            }
+            Err(fault) => self.failure(scenario, machine, fault),
         })
+    }
+
+    pub fn simulate(&self, scenario: &Scenario, keep: Keep) -> Result<Result<Tally, Fault>> {
+        let activity = format!("simulating trial {} of {}", self.trial + 1, self.algorithm.name);
+        self.options.tell(Progress::Activity(&activity));
+        self.with_trial(scenario, keep, |trial| Ok(self.algorithm.engines.simulate(trial)?.tally))
+    }
+
+    pub fn with_trial<T>(
+        &self,
+        scenario: &Scenario,
+        keep: Keep,
+        run: impl FnOnce(&Trial) -> OrHalt<T>,
+    ) -> Result<Result<T, Fault>> {
+        let seed = Seed { seed: scenario.setup.seed(), trial: self.trial };
+        match &self.sizing {
+            Ok(sizing) => Halt::split(run(&scenario.trial(
+                self.algorithm,
+                sizing.length,
+                seed,
+                keep,
+                &self.options.cancel,
+            ))),
+            Err(fault) => Ok(Err(fault.clone())),
+        }
     }
 
     pub fn window(&self) -> Option<Span> {
         if let RunLength::Window(span) = self.sizing.as_ref().ok()?.length { Some(span) } else { None }
     }
 
-    pub fn keep(&self) -> Keep {
-        if self.options.passages { Keep::MeasuresAndPassages } else { Keep::Measures }
+    /// `machine` is that of a timed task.
+    fn key(&self, scenario: &Scenario, machine: Option<&Machine>) -> Key {
+        let engine = if machine.is_some() { Engine::Threads } else { Engine::Sim };
+        Key {
+            algorithm: self.algorithm.name.clone(),
+            engine,
+            scenario: scenario.setup.clone(),
+            machine: machine.cloned(),
+        }
     }
 
-    /// `machine` is that of a timed task.
-    pub fn entry(&self, scenario: &Scenario, machine: Option<&Machine>, outcome: Ran) -> Entry {
-        let (algorithm, trial, Scenario { network, names, .. }) =
-            (self.algorithm.name.clone(), self.trial, scenario);
-        let engine = if machine.is_some() { Engine::Threads } else { Engine::Sim };
-        let key = Key { algorithm, engine, scenario: scenario.setup.clone(), machine: machine.cloned() };
-        let (Outcome { tally, passages, .. }, timing) = match outcome {
-            Ok(outcome) => outcome,
-            Err(fault) => {
-                let mut replay = scenario.replay.clone();
-                (replay.algorithm, replay.engine, replay.trials) =
-                    (Some(key.algorithm.clone()), Some(engine), Some(trial as usize + 1));
-                let replay = program_name() + &external_arguments([self.algorithm]) + &replay.arguments();
-                return Entry::Failure(Box::new(Failure { key, trial, fault, replay }));
-            }
-        };
-        let (tree, sizing) = (network.tree(), self.sizing.as_ref().ok());
-        let drawn = if trial == 0 && tree.n() <= LARGEST_DRAWN_TREE { tree.n() } else { 0 };
+    pub fn failure(&self, scenario: &Scenario, machine: Option<&Machine>, fault: Fault) -> Entry {
+        let (key, trial, mut replay) = (self.key(scenario, machine), self.trial, scenario.replay.clone());
+        (replay.algorithm, replay.engine, replay.trials) =
+            (Some(key.algorithm.clone()), Some(key.engine), Some(trial as usize + 1));
+        let replay = program_name() + &external_arguments([self.algorithm]) + &replay.arguments();
+        Entry::Failure(Box::new(Failure { key, trial, fault, replay }))
+    }
+
+    fn record(&self, scenario: &Scenario, machine: Option<&Machine>, tally: Tally) -> Record {
+        let (Scenario { network, names, .. }, reach) = (scenario, self.algorithm.reach);
+        let tree = network.tree();
+        let drawn = if self.trial == 0 && tree.n() <= LARGEST_DRAWN_TREE { tree.n() } else { 0 };
         let shape =
             if tree.children(tree.root()).len() + 1 == tree.n() { "star" } else { "tree of shortest paths" };
-        Entry::Record(Box::new(Record {
-            key,
-            trial,
+        Record {
+            key: self.key(scenario, machine),
+            trial: self.trial,
             names: names.clone(),
             tree: (0..drawn).map(|process| tree.parent(process)).collect(),
-            spanning_tree: (self.algorithm.reach == Reach::TreeNeighbours && !network.is_tree())
+            spanning_tree: (reach == Reach::TreeNeighbours && !network.is_tree())
                 .then(|| format!("the {shape} from process {}", names.process(tree.root()))),
-            coordinator: (self.algorithm.reach == Reach::Coordinator)
-                .then(|| names.process(network.coordinator())),
+            coordinator: (reach == Reach::Coordinator).then(|| names.process(network.coordinator())),
             window: self.window(),
-            evidence: sizing.and_then(|sizing| sizing.evidence),
+            evidence: self.sizing.as_ref().ok().and_then(|sizing| sizing.evidence),
             tally,
-            timing,
+            timing: None,
             simulated: BTreeMap::new(),
             reruns: 0,
             planned: None,
-            passages,
-        }))
+            passages: None,
+        }
     }
 }

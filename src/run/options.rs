@@ -33,7 +33,7 @@ pub struct RunOptions<'a> {
     pub out: Option<PathBuf>,
     /// `--force`: overwrites other results there, and runs a finished run again.
     pub force: bool,
-    /// `--passages`: keeps every passage.
+    /// `--passages`: with `out`, also saves every passage.
     pub passages: bool,
     /// `--shard`.
     pub shard: Shard,

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::options::{Progress, RunOptions};
-use crate::config::Engine;
+use crate::base::limits;
+use crate::config::{Engine, Experiment};
 use crate::measure::{Estimate, Measure, Units, student};
 use crate::store::{Dataset, Evidence, Header, Record, tallies};
 
@@ -14,10 +15,19 @@ const MOST_GROWTH: f64 = 4.0;
 
 /// Raises the trials of each task whose intervals are too wide. False if none is raised, and then
 /// it tells of those that stay too wide.
-pub fn raise_trials(data: &mut Dataset, precisions: &BTreeMap<usize, f64>, options: &RunOptions) -> bool {
+pub fn raise_trials(data: &mut Dataset, experiment: &Experiment, options: &RunOptions) -> bool {
     let (tables, mut raised, mut short) = (data.tables(), Vec::new(), Vec::new());
-    for (&task, &share) in precisions {
-        let most = if data.header.tasks[task].engine == Engine::Sim { MOST_SIMULATED } else { MOST_TIMED };
+    let one_each = data
+        .header
+        .tasks
+        .iter()
+        .zip(&experiment.record_sizes)
+        .map(|(task, size)| task.algorithms.len() * size);
+    let within_memory =
+        u32::try_from(limits::RECORDED_PROCESSES / one_each.sum::<usize>().max(1)).unwrap_or(u32::MAX);
+    for (&task, &share) in &experiment.precisions {
+        let most = if data.header.tasks[task].engine == Engine::Sim { MOST_SIMULATED } else { MOST_TIMED }
+            .min(within_memory);
         let rows = tables[task].last().into_iter().flat_map(|table| &table.rows);
         for (name, row) in rows.filter(|(_, row)| row.failures.is_empty() && !is_overloaded(row.records)) {
             let (count, [whole, of_trials]) = (row.records.len() as u32, widths(row.records));

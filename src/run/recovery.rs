@@ -11,12 +11,16 @@ use crate::model::{Outage, RunLength, Span, Workload};
 use crate::store::Evidence;
 
 pub fn size(scenario: &Scenario, algorithm: &Algorithm, options: &RunOptions) -> OrHalt<Sizing> {
-    let Scenario { network, workload, .. } = scenario;
+    let workload = &scenario.workload;
     let pilot = |workload: &Workload, length| -> OrHalt<Tally> {
-        let (seed, keep) = (Seed { seed: PILOT_SEED, trial: 1 }, Keep::Measures);
-        let trial =
-            Trial { network, workload, length, reach: algorithm.reach, seed, keep, cancel: &options.cancel };
-        Ok(algorithm.engines.simulate(&trial)?.tally)
+        let trial = scenario.trial(
+            algorithm,
+            length,
+            Seed { seed: PILOT_SEED, trial: 1 },
+            Keep::Measures,
+            &options.cancel,
+        );
+        Ok(algorithm.engines.simulate(&Trial { workload, ..trial })?.tally)
     };
     let (outages, mut evidence) = (&workload.outages, window::overload(scenario, algorithm, options)?);
     let length = match scenario.length {

@@ -30,7 +30,7 @@ pub fn starting_point(
     if let Some(difference) = store::difference(&header, &saved.header, true) {
         return start_over(&format!("results from {difference}"));
     }
-    if options.passages && saved.records.iter().any(|it| it.passages.is_empty() && it.tally.entries > 0) {
+    if options.passages && saved.records.iter().any(|it| it.passages.is_none()) {
         return start_over("trials without their passages");
     }
     warning.inspect(|warning| options.tell(Progress::Note(warning)));

@@ -14,7 +14,7 @@ use super::resume::starting_point;
 use super::timed::{self, Batch, Host};
 use crate::base::{Error, Result, Seed};
 use crate::config::{Engine, Experiment, Options, Scenario, external_arguments};
-use crate::engine::{Algorithm, Keep, Trial};
+use crate::engine::{Algorithm, Keep};
 use crate::model::RunLength;
 use crate::store::{Dataset, Due, FORMAT_VERSION, Folder, Header, Machine, PASSAGES};
 
@@ -40,6 +40,9 @@ pub fn run(experiment: &Experiment, options: &RunOptions, host: &dyn Host) -> Re
             "a shard cannot tell how many trials its scenarios need; give trials instead of precision";
         return Err(Error::Input(cause.into()));
     }
+    if options.passages && options.out.is_none() {
+        return Err(Error::Input("passages go to a folder; give out too".into()));
+    }
     let mut folder = options.out.as_deref().map(Folder::open).transpose()?;
     folder.iter().try_for_each(|folder| folder.refuse_others(options.passages.then_some(PASSAGES)))?;
     let mut data = match &folder {
@@ -50,10 +53,7 @@ pub fn run(experiment: &Experiment, options: &RunOptions, host: &dyn Host) -> Re
     loop {
         let error;
         (data, folder, error) = run_due(experiment, data, folder, &sizings, options, host);
-        if error.is_some()
-            || options.cancel.is_cancelled()
-            || !raise_trials(&mut data, &experiment.precisions, options)
-        {
+        if error.is_some() || options.cancel.is_cancelled() || !raise_trials(&mut data, experiment, options) {
             return Ok((data, folder, error));
         }
     }
@@ -86,7 +86,7 @@ fn run_due(
 
 fn simulate(experiment: &Experiment, due: &[Due], sizings: &Sizings, log: &TrialLog) -> Result<()> {
     let scenario = experiment.scenario(due[0].task)?;
-    let run = |job: &Job| log.keep(job.entry(&scenario, None, job.run(&scenario, None, job.keep())?));
+    let run = |job: &Job| log.keep(job.run(&scenario, None)?);
     let attempt = |job| log.attempt(|| run(job).map(|()| log.count(1)));
     jobs(experiment, &scenario, due, sizings, log.options)?.par_iter().with_max_len(1).for_each(attempt);
     Ok(())
@@ -103,11 +103,9 @@ fn build(algorithm: &Algorithm) -> String {
     }
     let mut options = Options::new();
     (options.n, options.groups) = (Some(9), Some(3));
-    let Scenario { network, workload, .. } =
-        &Scenario::new(&options, "".as_ref(), &Default::default()).expect("it is valid");
-    let (length, keep, seed) = (RunLength::Requests(40), Keep::SumsInParts(1), Seed { seed: 1, trial: 0 });
-    let (reach, cancel) = (algorithm.reach, &Default::default());
-    let trial = Trial { network, workload, length, reach, seed, keep, cancel };
+    let scenario = Scenario::new(&options, "".as_ref(), &Default::default()).expect("it is valid");
+    let (seed, cancel) = (Seed { seed: 1, trial: 0 }, &Default::default());
+    let trial = scenario.trial(algorithm, RunLength::Requests(40), seed, Keep::SumsInParts(1), cancel);
     let tally = algorithm.engines.simulate(&trial).ok().map(|outcome| outcome.tally);
     let sums = tally.map(|tally| (tally.span_ns, tally.rounds, tally.messages, tally.bytes, tally.wait.sum));
     let own = algorithm.origin.as_ref().map_or("", |origin| &origin.build);

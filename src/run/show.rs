@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::algorithms::Catalog;
 use crate::base::{Cancel, Error, Result, Seed};
 use crate::config::{Engine, Experiment, Length, Options, Topology, external_arguments, program_name};
-use crate::engine::{Algorithm, Fault, Halt, Keep, Step, Trial, record};
+use crate::engine::{Algorithm, Fault, Halt, Keep, Step, record};
 use crate::model::{Choice, Names, RunLength, Shape};
 
 const MOST_STEPS: usize = 200_000;
@@ -68,15 +68,8 @@ impl Shown {
             return Err(Error::Input(cause));
         }
         let Length::Requests(requests) = scenario.length else { unreachable!("a window is left out") };
-        let trial = Trial {
-            network: &scenario.network,
-            workload: &scenario.workload,
-            length: RunLength::Requests(requests),
-            reach: algorithm.reach,
-            seed: Seed { seed: scenario.setup.seed(), trial: 0 },
-            keep: Keep::MeasuresAndPassages,
-            cancel: &Cancel::default(),
-        };
+        let (seed, cancel) = (Seed { seed: scenario.setup.seed(), trial: 0 }, &Cancel::default());
+        let trial = scenario.trial(algorithm, RunLength::Requests(requests), seed, Keep::Measures, cancel);
         let (steps, outcome) = record(algorithm, &trial, MOST_STEPS);
         algorithm.engines.failure().map_or(Ok(()), Err)?;
         if trial.cancel.is_cancelled() {

@@ -182,12 +182,14 @@ impl Search<'_> {
     }
 
     fn simulate(&self, workload: &Workload, span: Span, numbers: std::ops::Range<u32>) -> OrHalt<Pilots> {
-        let (network, reach, cancel) = (&self.scenario.network, self.algorithm.reach, &self.options.cancel);
         let activity = format!("trying a window of {} for {}", exact(span.duration_ns), self.algorithm.name);
         self.options.tell(Progress::Activity(&activity));
         let workload = &workload.without_outages();
         let (length, keep) = (RunLength::Window(span), Keep::SumsInParts(PARTS as u64));
-        let trial = |seed| Trial { network, workload, length, reach, seed, keep, cancel };
+        let trial = |seed| Trial {
+            workload,
+            ..self.scenario.trial(self.algorithm, length, seed, keep, &self.options.cancel)
+        };
         let simulate =
             |number| self.algorithm.engines.simulate(&trial(Seed { seed: PILOT_SEED, trial: number }));
         let pilot = |number| simulate(number).map(|outcome| outcome.tally);

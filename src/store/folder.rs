@@ -14,6 +14,8 @@ pub const RESULTS: &str = "results.json";
 pub const JOURNAL: &str = "journal.log";
 pub const CAPACITIES: &str = "capacity.json";
 pub const PASSAGES: &str = "passages.csv";
+/// Only ours are in it, also those that a killed run has not listed.
+pub const PASSAGE_FILES: &str = ".gme-bench-passages";
 /// The files whose names cannot give way to a user's.
 const FIXED_NAMES: [&str; 4] = [RESULTS, JOURNAL, "results.csv", "report.html"];
 const LOCK: &str = ".lock";
@@ -57,7 +59,9 @@ impl Folder {
     }
 
     fn holds_other(&self, name: &str) -> bool {
-        !self.own.contains(name) && self.path.join(name).symlink_metadata().is_ok()
+        !self.own.contains(name)
+            && !name.starts_with(PASSAGE_FILES)
+            && self.path.join(name).symlink_metadata().is_ok()
     }
 
     /// A file of earlier results.
@@ -123,6 +127,10 @@ impl Folder {
             }
         }
         self.own.retain(is_new);
+        for name in names_in(&self.path, PASSAGE_FILES).iter().filter(|name| !is_new(name)) {
+            let _ = fs::remove_file(self.path.join(name));
+        }
+        let _ = fs::remove_dir(self.path.join(PASSAGE_FILES));
         self.write_list(&self.staging()?)
     }
 
@@ -176,6 +184,18 @@ impl Staging {
         };
         self.written.lock().insert(name.into());
         attempt().map_err(Error::writing(&self.folder.join(name)))
+    }
+
+    /// For a file that never changes, and so can be shared.
+    pub fn link(&self, name: &str, source: &Path) -> Result<()> {
+        let path = self.aside.join(name);
+        if !self.written.lock().insert(name.into()) {
+            return Ok(());
+        }
+        let link = || fs::hard_link(source, &path).or_else(|_| fs::copy(source, &path).map(drop));
+        fs::create_dir_all(path.parent().unwrap_or(&path))
+            .and_then(|()| link())
+            .map_err(Error::writing(&self.folder.join(name)))
     }
 
     fn move_in(&self, name: &str) -> Result<()> {

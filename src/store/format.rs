@@ -1,11 +1,13 @@
 //! Reads saved JSON of any released format, and refuses what cannot be trusted.
 
 use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::dataset::{Dataset, FORMAT_VERSION, Header};
 use super::migrate;
@@ -16,14 +18,31 @@ use crate::base::{Error, Result, limits, shortened};
 const CHECKSUM_KEY: &str = ",\"checksum\":\"";
 
 pub fn checksum(text: &[u8]) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text))
+    format!("{:016x}", xxh3_64(text))
 }
 
-/// Adds the checksum to a JSON object.
-pub fn seal(mut text: Vec<u8>) -> Vec<u8> {
-    text.pop();
-    text.extend(format!("{CHECKSUM_KEY}{}\"}}\n", checksum(&text)).bytes());
-    text
+/// Writes a JSON object with the checksum added, and never holds its text.
+pub fn write_sealed(object: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    /// Holds the latest byte back, which in the end is the closing brace.
+    struct Covered<'a>(&'a mut dyn Write, Xxh3, Option<u8>);
+    impl Write for Covered<'_> {
+        fn write(&mut self, text: &[u8]) -> io::Result<usize> {
+            let Some((last, rest)) = text.split_last() else { return Ok(0) };
+            for part in [self.2.replace(*last).as_slice(), rest] {
+                self.0.write_all(part)?;
+                self.1.update(part);
+            }
+            Ok(text.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            self.0.flush()
+        }
+    }
+    let mut text = BufWriter::new(Covered(out, Xxh3::new(), None));
+    serde_json::to_writer(&mut text, object)?;
+    let Covered(out, hash, _) = text.into_inner().map_err(io::IntoInnerError::into_error)?;
+    writeln!(out, "{CHECKSUM_KEY}{:016x}\"}}", hash.digest())
 }
 
 /// False if the text ends with a checksum as it was written, and disagrees with that. A file
@@ -75,6 +94,7 @@ pub fn assemble(path: &Path, mut header: Header, mut entries: Vec<Entry>) -> Res
         let (key, trial) = entry.key();
         let planned = task_of(key).map_or(0, |task| header.tasks[task].trials_of(&key.algorithm));
         let Entry::Record(record) = entry else { return trial < planned };
+        record.passages = record.passages.take().and_then(|it| it.found_in(path.parent()?));
         record.planned = record.planned.or(record.timing.as_ref().and(Some(planned)));
         trial < planned
             && record.tree.iter().flatten().all(|parent| *parent < record.tree.len())

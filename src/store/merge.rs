@@ -64,7 +64,7 @@ pub fn merge(parts: Vec<Dataset>) -> Result<(Dataset, Vec<usize>), (usize, Strin
                 (Entry::Record(known), Some(record))
                     if record.timing.is_some() || known.tally == record.tally =>
                 {
-                    if known.passages.is_empty() && known.tally == record.tally {
+                    if known.passages.is_none() && known.tally == record.tally {
                         known.passages.clone_from(&record.passages);
                     }
                 }

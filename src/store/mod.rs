@@ -6,11 +6,13 @@ mod format;
 mod journal;
 mod merge;
 mod migrate;
+mod passages;
 mod record;
 
 pub use dataset::{Dataset, Due, FORMAT_VERSION, Header, RowTrials, TableTrials};
 pub use folder::{CAPACITIES, Folder, PASSAGES, RESULTS, Staging};
-pub use format::seal;
+pub use format::write_sealed;
 pub use journal::{Journal, load};
 pub use merge::{difference, merge};
+pub use passages::{PassageWriter, Passages};
 pub use record::{Cause, Entry, Evidence, Failure, Key, Machine, Record, tallies};

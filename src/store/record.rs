@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::passages::Passages;
 use crate::base::printable;
 use crate::config::{Engine, Setup};
 use crate::engine::Fault;
 use crate::engine::threads::{Timing, Waiting, describe_system};
-use crate::measure::{Passage, Ratio, Tally, Units};
+use crate::measure::{Ratio, Tally, Units};
 use crate::model::{Names, Span};
 use crate::protocol::ProcessId;
 
@@ -98,8 +99,8 @@ pub struct Record {
     /// Threads only: how many trials its run was to have.
     pub planned: Option<u32>,
     /// Only with `--passages`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub passages: Vec<Passage>,
+    #[serde(default, rename = "passage_file", skip_serializing_if = "Option::is_none")]
+    pub passages: Option<Passages>,
 }
 
 impl Record {

@@ -37,6 +37,11 @@ fn a_bad_option_gets_one_line_with_the_way_out() {
         ("--n 2001 --algorithm optimal", "--engine sim"),
         ("--n 2001 --engine sim", "such as optimal, or central"),
         ("--n 200001 --engine sim --algorithm optimal", "from 1 to 200000"),
+        (
+            "--engine sim --algorithm optimal --topology line --n 100000 --groups 1000",
+            "99500500 on this tree",
+        ),
+        ("--engine sim --algorithm raymond --n 200000 --trials 501", "100200000 in all"),
         ("--time-scale 1000", "--engine sim"),
         ("--engine sim --time-scale 2", "leave --time-scale out"),
         ("--engine sim --waiting park", "leave --waiting out"),
@@ -98,13 +103,13 @@ fn the_smallest_scenarios_work_on_both_engines() {
 
 #[test]
 fn a_threaded_result_says_how_true_it_is() {
-    let result =
-        &json(&mut gme_bench("--algorithm ra1 --n 3 --requests 20 --trials 2 --waiting park"))["results"][0];
+    // Holds of 0 cannot be shifted, so the twin is the one simulation.
+    let line = "--algorithm ra1 --n 3 --requests 20 --trials 2 --hold 0";
+    let result = &json(&mut gme_bench(&format!("{line} --waiting park")))["results"][0];
     assert_eq!(number(result, "/lateness_ns/count"), 2.0 * 60.0 * 4.0);
     assert_eq!(number(result, "/hold_overshoot_ns/count"), 2.0 * 60.0);
     assert_eq!(result["harness"]["waiting"], "park");
-    let simulated =
-        &json(&mut gme_bench("--algorithm ra1 --n 3 --requests 20 --trials 2 --engine sim"))["results"][0];
+    let simulated = &json(&mut gme_bench(&format!("{line} --engine sim")))["results"][0];
     for (measure, key) in
         [("throughput", "throughput_per_s"), ("wait", "wait_ns"), ("sync_delay", "sync_delay_ns")]
     {

@@ -22,6 +22,31 @@ fn report_draws_a_comparison_again_and_keeps_its_passages() {
 }
 
 #[test]
+fn passages_outlast_an_extension_and_a_merge_and_damage_is_noticed() {
+    let folder = Folder::new();
+    for (out, more) in [
+        ("all", "ra1,gamma --trials 2"),
+        ("grown", "ra1 --trials 1"),
+        ("grown", "ra1,gamma --trials 2"),
+        ("a", "ra1 --trials 2"),
+        ("b", "gamma --trials 2"),
+    ] {
+        let line = format!("--engine sim --n 4 --requests 10 --passages --out {out} --algorithm {more}");
+        folder.gme_bench(&line).assert().success();
+    }
+    folder.gme_bench("report a b --out merged").assert().success();
+    fs::remove_dir_all(folder.path("a")).unwrap();
+    folder.gme_bench("report merged --out copy").assert().success();
+    let all = folder.read("all/passages.csv");
+    assert_eq!(all.lines().count(), 1 + 2 * 2 * 40);
+    assert_eq!([folder.read("grown/passages.csv"), folder.read("copy/passages.csv")], [all.as_str(); 2]);
+
+    let file = fs::read_dir(folder.path("all/.gme-bench-passages")).unwrap().next().unwrap().unwrap().path();
+    fs::write(&file, vec![0; 40 * 48]).unwrap();
+    assert!(refusal(&mut folder.gme_bench("report all --out other")).contains("is damaged"));
+}
+
+#[test]
 fn comparisons_merge_into_the_one_that_runs_them_all() {
     let folder = Folder::new();
     for (out, algorithms) in [("a", "ra1,gamma"), ("b", "gamma,optimal"), ("all", "ra1,gamma,optimal")] {

@@ -139,7 +139,8 @@ fn a_mistake_in_a_plan_gets_its_line_before_anything_runs() {
         ("claims = 'lamport'", "line 1: there is no paper 'lamport'"),
         ("duration = '1s'\n[[figure]]\nrequests = 5", "line 1: duration '1s': with --requests"),
         (&format!("n = {hundred:?}\ngroups = {hundred:?}\nseed = [1, 2]"), "limit of 10000 scenarios"),
-        (&format!("n = {hundred:?}\ntrials = 10000"), "trials are over the limit of 200000"),
+        (&format!("n = {hundred:?}\ntrials = 10000"), "lower --trials or --n"),
+        (&format!("n = 2\ngroups = {hundred:?}\ntrials = 10000"), "trials are over the limit of 200000"),
     ] {
         let folder = Folder::new().with("plan.toml", plan);
         let line = refusal(&mut folder.gme_bench("sweep plan.toml --out out"));

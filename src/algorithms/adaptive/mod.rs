@@ -85,6 +85,7 @@ pub fn algorithm() -> Algorithm {
         .source("this project's own")
         .bounds("none proven")
         .claims_concurrent_occupancy()
+        .keeps_groups_on_paths()
 }
 
 impl Adaptive {

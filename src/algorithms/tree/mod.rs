@@ -93,7 +93,13 @@ pub fn algorithm(variant: Variant) -> Algorithm {
     };
     let algorithm = Algorithm::new(name, Reach::TreeNeighbours, move |site| TreeProcess::new(site, variant));
     let source = format!("{authors} (reconstruction)");
-    algorithm.built_in(style).source(&source).bounds(bounds).good_for(good_for).claims_concurrent_occupancy()
+    algorithm
+        .built_in(style)
+        .source(&source)
+        .bounds(bounds)
+        .good_for(good_for)
+        .claims_concurrent_occupancy()
+        .keeps_groups_on_paths()
 }
 
 impl TreeProcess {

@@ -5,6 +5,7 @@ mod calibration;
 mod clock;
 mod core;
 mod parking;
+mod placement;
 mod relay;
 mod shared;
 #[cfg_attr(not(target_os = "linux"), path = "system_elsewhere.rs")]
@@ -23,7 +24,8 @@ use super::trial::{Outcome, Trial};
 use crate::base::Error;
 use crate::model::RunLength;
 use crate::protocol::Protocol;
-pub use calibration::{Calibration, Waiting};
+pub use calibration::Calibration;
+pub use placement::{Placement, Waiting, cores_needed};
 use shared::Shared;
 pub use system::describe_system;
 pub use timing::Timing;
@@ -34,11 +36,7 @@ use worker::Worker;
 const STACK_BYTES: usize = 256 * 1024;
 const HEADROOM_BYTES: usize = 40 << 20;
 
-pub fn run<P: Protocol>(
-    trial: &Trial,
-    build: Build<P>,
-    calibration: &Calibration,
-) -> OrHalt<(Outcome, Timing)> {
+pub fn run<P: Protocol>(trial: &Trial, build: Build<P>, placement: &Placement) -> OrHalt<(Outcome, Timing)> {
     let mut philosophers = lifecycle::begin(trial, build)?;
     let n = philosophers.len();
     let start = match trial.length {
@@ -46,9 +44,9 @@ pub fn run<P: Protocol>(
         RunLength::Requests(_) => 0,
     };
     let (common, pending) = sim::run_until(trial, &mut philosophers, start)?;
-    let shared = Shared::new(trial, common, start, calibration);
+    let shared = Shared::new(trial, common, start, placement);
     let (senders, inboxes): (Vec<_>, Vec<_>) = (0..n).map(|_| crossbeam_channel::unbounded()).unzip();
-    let timing = thread::scope(|scope| {
+    let meter = thread::scope(|scope| {
         let mut threads = Vec::with_capacity(n);
         for (id, (philosopher, pending)) in philosophers.iter_mut().zip(pending).enumerate() {
             let (worker, ready) =
@@ -72,23 +70,25 @@ pub fn run<P: Protocol>(
             let (shared, threads) = (&shared, threads.clone());
             move || {
                 system::wake_promptly();
-                supervise(trial, shared, threads, calibration)
+                supervise(trial, shared, threads, placement)
             }
         });
         match supervisor {
             Ok(supervisor) => supervisor.join().expect("supervising does not panic"),
-            Err(_) => supervise(trial, &shared, threads, calibration),
+            Err(_) => supervise(trial, &shared, threads, placement),
         }
     });
-    let (common, lateness, hold_overshoot, ended) = shared.finish()?;
-    Ok((
-        lifecycle::conclude(trial, common, &mut philosophers, ended)?,
-        Timing { lateness, hold_overshoot, ..timing },
-    ))
+    let (common, accounts, ended) = shared.finish()?;
+    Ok((lifecycle::conclude(trial, common, &mut philosophers, ended)?, meter.timing(&accounts)))
 }
 
-fn supervise(trial: &Trial, shared: &Shared, threads: Vec<Thread>, calibration: &Calibration) -> Timing {
-    let mut meter = Meter::start(calibration);
+fn supervise<'a>(
+    trial: &Trial,
+    shared: &Shared,
+    threads: Vec<Thread>,
+    placement: &'a Placement,
+) -> Meter<'a> {
+    let mut meter = Meter::start(placement);
     shared.start(threads);
     while !shared.wait_for_stop(LOOK_EVERY) {
         meter.look();
@@ -96,9 +96,9 @@ fn supervise(trial: &Trial, shared: &Shared, threads: Vec<Thread>, calibration: 
             shared.stop(Err(Box::new(Halt::Refused(Error::Cancelled))));
         }
     }
-    let timing = meter.stop();
+    meter.stop();
     shared.dismiss();
-    timing
+    meter
 }
 
 /// Under a limit on address space, stacks would use it all up, and the next small allocation

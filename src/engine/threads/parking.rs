@@ -40,9 +40,9 @@ impl Alarms for Parking {
                 self.alarms[me].swap(NEVER, SeqCst);
                 return;
             }
-            match threads.clock.until(due).filter(|_| due != NEVER) {
-                Some(time) => thread::park_timeout(time),
-                None => thread::park(),
+            match due {
+                NEVER => thread::park(),
+                _ => thread::park_timeout(threads.clock.until(due)),
             }
         }
     }

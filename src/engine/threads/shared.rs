@@ -8,20 +8,16 @@ use crossbeam_utils::CachePadded;
 use parking_lot::{Condvar, Mutex};
 
 use super::alarms::{Alarms, Threads};
-use super::calibration::{Calibration, Waiting};
 use super::clock::Clock;
 use super::parking::Parking;
+use super::placement::{Placement, Waiting};
 use super::relay::Relay;
-use crate::base::Nanos;
+use super::timing::Accounts;
+use crate::base::{MICROSECOND, Nanos};
 use crate::engine::common::Common;
 use crate::engine::fault::OrHalt;
 use crate::engine::trial::Trial;
-use crate::measure::{Recorder, Samples, Window};
-
-pub struct Errors {
-    pub lateness: Recorder,
-    pub hold_overshoot: Recorder,
-}
+use crate::measure::Window;
 
 /// The time at which the trial drained, or why it did not.
 type Ending = OrHalt<Nanos>;
@@ -31,7 +27,7 @@ pub struct Shared {
     pub alarms: Box<dyn Alarms>,
     pub window: Window,
     pub common: CachePadded<Mutex<Common>>,
-    pub errors: CachePadded<Mutex<Errors>>,
+    pub accounts: CachePadded<Mutex<Accounts>>,
     /// At least the number of messages and wakes not yet handled, and 0 exactly when there are
     /// none and no handler runs. That makes the end of a trial, and a deadlock, certain.
     pub outstanding: CachePadded<AtomicU64>,
@@ -40,21 +36,17 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn new(trial: &Trial, common: Common, start: Nanos, calibration: &Calibration) -> Self {
+    pub fn new(trial: &Trial, common: Common, start: Nanos, placement: &Placement) -> Self {
         let n = trial.network.n();
         Self {
-            threads: Threads::new(Clock::new(start, calibration.speed)),
-            alarms: match calibration.waiting {
-                Waiting::Clock => Box::new(Relay::new(n, &calibration.cores)),
+            threads: Threads::new(Clock::new(start, placement.speed)),
+            alarms: match placement.waiting {
+                Waiting::Clock => Box::new(Relay::new(n, &placement.cores)),
                 Waiting::Park | Waiting::Auto => Box::new(Parking::new(n)),
             },
             window: trial.window(),
             common: Mutex::new(common).into(),
-            errors: Mutex::new(Errors {
-                lateness: Recorder::with_histogram(),
-                hold_overshoot: Recorder::with_histogram(),
-            })
-            .into(),
+            accounts: Mutex::new(Accounts::new()).into(),
             outstanding: AtomicU64::new(n as u64).into(),
             ending: Mutex::new(None),
             ended: Condvar::new(),
@@ -63,7 +55,7 @@ impl Shared {
 
     /// Sets the start far enough ahead for every thread to be waiting for it.
     pub fn start(&self, threads: Vec<Thread>) {
-        let lead = Duration::from_micros(500 + 20 * threads.len() as u64);
+        let lead = (500 + 20 * threads.len() as Nanos) * MICROSECOND;
         self.threads.handles.get_or_init(|| threads);
         self.threads.clock.start_in(lead);
         self.threads.wake_all();
@@ -88,11 +80,9 @@ impl Shared {
         self.threads.wake_all();
     }
 
-    /// What was shared, lateness, hold overshoot and the time of the end.
-    pub fn finish(self) -> OrHalt<(Common, Samples, Samples, Nanos)> {
+    /// With the time of the end.
+    pub fn finish(self) -> OrHalt<(Common, Accounts, Nanos)> {
         let ended = self.ending.into_inner().expect("the trial has stopped")?;
-        let errors = self.errors.lock();
-        let common = self.common.into_inner().into_inner();
-        Ok((common, errors.lateness.finish(), errors.hold_overshoot.finish(), ended))
+        Ok((self.common.into_inner().into_inner(), self.accounts.into_inner().into_inner(), ended))
     }
 }

@@ -73,10 +73,21 @@ fn set_scheduling(policy: libc::c_int, slice: Nanos) {
     unsafe { libc::syscall(libc::SYS_sched_setattr, 0, &raw const attributes, 0) };
 }
 
-/// The CPU time that this program has used.
+/// The monotonic clock. Every message reads it, and `Instant` takes half as long again.
+#[inline]
+pub fn now() -> Nanos {
+    read(ClockId::Monotonic)
+}
+
+/// The CPU time that the calling thread has used.
 pub fn cpu_time() -> Option<Nanos> {
-    let time = clock_gettime(ClockId::ProcessCPUTime);
-    Some(time.tv_sec as Nanos * SECOND + time.tv_nsec as Nanos)
+    Some(read(ClockId::ThreadCPUTime))
+}
+
+#[inline]
+fn read(clock: ClockId) -> Nanos {
+    let time = clock_gettime(clock);
+    time.tv_sec as Nanos * SECOND + time.tv_nsec as Nanos
 }
 
 /// How long these cores have been idle since boot, in steps of a scheduler tick.

@@ -1,5 +1,8 @@
 //! Outside Linux, threads run without pinning or tuning, and outside load goes unmeasured.
 
+use std::sync::LazyLock;
+use std::time::Instant;
+
 use super::core::Core;
 use crate::base::Nanos;
 
@@ -13,6 +16,11 @@ pub fn pin_to(_: usize) {}
 pub fn never_preempt_on_waking() {}
 
 pub fn wake_promptly() {}
+
+pub fn now() -> Nanos {
+    static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
+    FIRST.elapsed().as_nanos() as Nanos
+}
 
 pub fn cpu_time() -> Option<Nanos> {
     None

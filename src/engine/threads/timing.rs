@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::calibration::{Calibration, Waiting};
+use super::placement::{Placement, Waiting};
 use super::system;
 use crate::base::{MILLISECOND, Nanos};
-use crate::measure::Samples;
+use crate::measure::{Recorder, Samples};
 
 pub const LOOK_EVERY: Duration = Duration::from_millis(10);
 /// The watching thread waits less than this for a core, even on a busy machine.
@@ -34,7 +34,7 @@ pub struct Timing {
     pub hold_overshoot: Samples,
     /// Wall-clock time from the start to the end of the drain.
     pub wall_ns: u64,
-    /// The CPU time that this program used meanwhile. Linux only.
+    /// The CPU time that its threads used meanwhile. Linux only.
     pub cpu_ns: Option<u64>,
     /// The time that other programs and the hypervisor took from its cores. Linux only.
     pub outside_ns: Option<u64>,
@@ -61,10 +61,32 @@ impl Timing {
     }
 }
 
-pub struct Meter<'a> {
-    calibration: &'a Calibration,
-    idle: Option<Nanos>,
+/// What the philosophers' threads report of themselves.
+pub struct Accounts {
+    pub lateness: Recorder,
+    pub hold_overshoot: Recorder,
+    /// By thread, since other trials may run in the same program.
     cpu: Option<Nanos>,
+}
+
+impl Accounts {
+    pub fn new() -> Self {
+        Self {
+            lateness: Recorder::with_histogram(),
+            hold_overshoot: Recorder::with_histogram(),
+            cpu: Some(0),
+        }
+    }
+
+    pub fn add_cpu_time(&mut self, time: Option<Nanos>) {
+        self.cpu = self.cpu.zip(time).map(|(sum, time)| sum + time);
+    }
+}
+
+pub struct Meter<'a> {
+    placement: &'a Placement,
+    /// How long its cores had been idle, at the start and at the end.
+    idle: [Option<Nanos>; 2],
     started: Instant,
     last_look: Instant,
     stalled: Duration,
@@ -72,11 +94,10 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    pub fn start(calibration: &'a Calibration) -> Self {
-        let (idle, cpu, started) =
-            (system::idle_time(&calibration.cores), system::cpu_time(), Instant::now());
+    pub fn start(placement: &'a Placement) -> Self {
+        let (idle, started) = ([system::idle_time(&placement.cores), None], Instant::now());
         let (stalled, longest_stall) = Default::default();
-        Self { calibration, idle, cpu, started, last_look: started, stalled, longest_stall }
+        Self { placement, idle, started, last_look: started, stalled, longest_stall }
     }
 
     /// Call it after each sleep of at most [`LOOK_EVERY`].
@@ -89,24 +110,25 @@ impl<'a> Meter<'a> {
         }
     }
 
-    /// The lateness and the overshoot are left for the caller to fill in.
-    pub fn stop(mut self) -> Timing {
+    pub fn stop(&mut self) {
         self.look();
-        let Calibration { waiting, cores, .. } = self.calibration;
+        self.idle[1] = system::idle_time(&self.placement.cores);
+    }
+
+    pub fn timing(&self, accounts: &Accounts) -> Timing {
+        let Placement { waiting, cores, .. } = self.placement;
         let wall_ns = (self.last_look - self.started).as_nanos() as Nanos;
-        let since = |now: Option<Nanos>, then: Option<Nanos>| Some(now?.saturating_sub(then?));
-        let (cpu_ns, idle_ns) =
-            (since(system::cpu_time(), self.cpu), since(system::idle_time(cores), self.idle));
         let available = wall_ns * cores.len() as Nanos;
+        let cpu_ns = accounts.cpu.map(|cpu| cpu.min(available));
+        let idle_ns = self.idle[1].zip(self.idle[0]).map(|(now, then)| now.saturating_sub(then));
         // Threads that watch the clock want all of their cores' time. Under a quota those are idle.
-        let denied =
-            cpu_ns.filter(|_| *waiting == Waiting::Clock).map_or(0, |cpu| available.saturating_sub(cpu));
+        let denied = cpu_ns.filter(|_| *waiting == Waiting::Clock).map_or(0, |cpu| available - cpu);
         Timing {
             waiting: *waiting,
             cores: cores.len(),
             core_ids: cores.clone(),
-            lateness: Samples::default(),
-            hold_overshoot: Samples::default(),
+            lateness: accounts.lateness.finish(),
+            hold_overshoot: accounts.hold_overshoot.finish(),
             wall_ns,
             cpu_ns,
             outside_ns: cpu_ns.zip(idle_ns).map(|(cpu, idle)| available.saturating_sub(cpu + idle)),

@@ -9,6 +9,7 @@ use crossbeam_channel::{Receiver, Sender};
 use crossbeam_utils::sync::WaitGroup;
 
 use super::shared::Shared;
+use super::system;
 use crate::base::{NEVER, Nanos};
 use crate::engine::common::Common;
 use crate::engine::driver::{Driver, Due, Wake};
@@ -80,6 +81,7 @@ impl<'a, M> Worker<'a, M> {
         let Shared { threads, alarms, .. } = self.shared;
         alarms.prepare_thread(self.id);
         self.prepare_to_wait();
+        let cpu_before = system::cpu_time();
         drop(ready);
         while !threads.clock.is_started() {
             thread::park();
@@ -95,6 +97,10 @@ impl<'a, M> Worker<'a, M> {
                 self.prepare_to_wait();
             }
         });
+        self.shared
+            .accounts
+            .lock()
+            .add_cpu_time(system::cpu_time().zip(cpu_before).map(|(now, then)| now - then));
         match ran {
             Ok(Ok(())) => self.report_lateness(),
             Ok(Err(halt)) => self.shared.stop(Err(halt)),
@@ -120,9 +126,12 @@ impl<'a, M> Worker<'a, M> {
             }
         }
         let (mut now, mut follow_ups) = (self.now(), 0);
+        // Nothing has been handled since `now` was read.
+        let mut is_fresh = true;
         while self.next_due() <= now {
             let due = self.next_due();
             let counts = self.shared.window.contains(due);
+            let lateness = |worker: &Self| if is_fresh { now } else { worker.now() } - due;
             self.recently = self.recently.max(now);
             if let Some(&Reverse((_, wake))) = self.wakes.peek().filter(|next| next.0.0 == due) {
                 self.wakes.pop();
@@ -130,24 +139,25 @@ impl<'a, M> Worker<'a, M> {
                     self.count_new_event();
                 }
                 let ends_hold = wake == Wake::Cycle && philosopher.is_holding();
-                let overshoot = (counts && ends_hold).then(|| self.now() - due);
+                let overshoot = (counts && ends_hold).then(|| lateness(self));
                 philosopher.on_wake(wake, due, self, out)?;
                 if let Some(overshoot) = overshoot {
-                    self.shared.errors.lock().hold_overshoot.record(overshoot);
+                    self.shared.accounts.lock().hold_overshoot.record(overshoot);
                 }
             } else if let Some(Envelope { what, .. }) = self.held.pop_front() {
                 match what {
                     Due::Wake(wake) => philosopher.on_wake(wake, due, self, out)?,
                     Due::Message(from, message) => {
                         if counts && from != self.id {
-                            self.lateness.push(self.now() - due);
+                            self.lateness.push(lateness(self));
                         }
                         philosopher.on_message(from, message, self, out)?;
                     }
                 }
             }
             self.credit += 1;
-            if self.next_due() > now && follow_ups < FOLLOW_UPS {
+            is_fresh = self.next_due() > now && follow_ups < FOLLOW_UPS;
+            if is_fresh {
                 (now, follow_ups) = (self.now(), follow_ups + 1);
             }
         }
@@ -178,10 +188,11 @@ impl<'a, M> Worker<'a, M> {
     }
 
     fn report_lateness(&mut self) {
-        let mut errors = self.shared.errors.lock();
-        self.lateness.drain(..).for_each(|lateness| errors.lateness.record(lateness));
+        let mut accounts = self.shared.accounts.lock();
+        self.lateness.drain(..).for_each(|lateness| accounts.lateness.record(lateness));
     }
 
+    #[inline(always)]
     fn send(&mut self, to: ProcessId, due: Nanos, what: Due<M>) {
         self.count_new_event();
         assert!(self.inboxes[to].send(Envelope { due, what }).is_ok(), "inboxes outlive the threads");
@@ -213,6 +224,7 @@ impl<M> Driver<M> for Worker<'_, M> {
         act(&mut common, self.recently)
     }
 
+    #[inline(always)]
     fn post(&mut self, from: ProcessId, to: ProcessId, due: Nanos, message: M) {
         self.send(to, due, Due::Message(from, message));
     }
