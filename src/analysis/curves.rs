@@ -217,14 +217,6 @@ fn last_words(title: &str) -> &str {
     ends().find(|end| end.len() <= 14).or(ends().last()).unwrap_or(title)
 }
 
-impl Quantity {
-    /// Its column in `results.csv`, without the unit.
-    pub(crate) fn short_name(&self) -> String {
-        let units = ["_ns", "_by_role", "_per_entry", "_per_s"];
-        units.iter().fold(self.key(), |key, unit| key.replace(unit, "")).replace('_', " ")
-    }
-}
-
 fn describe(settings: &Settings) -> String {
     let word = |(axis, value): &(&str, &str)| match *axis {
         "algorithm" | "topology" | "engine" => value.to_string(),

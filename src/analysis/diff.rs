@@ -40,9 +40,9 @@ pub struct RowChange {
     pub paired: bool,
     /// By their columns in `results.csv`.
     pub changes: BTreeMap<String, Change>,
-    /// What has got worse past the tolerance: columns, `overload` or `fault`.
+    /// What has got worse past the tolerance: columns, `overload` or `failed`.
     pub worse: Vec<String>,
-    /// The kinds of the marks that the row has in either run, and `fault`.
+    /// The kinds of the marks that the row has in either run, and `failed`.
     pub marks: Vec<&'static str>,
 }
 
@@ -119,14 +119,11 @@ impl RowChange {
             (quantity.key(), Change { old: old.mean, new: new.mean, change })
         };
         let changes = quantities().map(&mut change).collect();
-        let kinds = |row: &Row| {
-            let fault = (row.summary.violations > 0).then_some("fault");
-            Vec::from_iter(row.summary.marks.iter().map(|mark| mark.kind).chain(fault))
-        };
+        let kinds = |row: &Row| Vec::from_iter(row.summary.warnings().map(|(kind, _)| kind));
         // Neither has figures that an interval could judge.
         let is_new =
             |kind: &&str| tolerance.is_some() && kinds(new).contains(kind) && !kinds(old).contains(kind);
-        worse.extend(["overload", "fault"].into_iter().filter(is_new).map(String::from));
+        worse.extend(["overload", "failed"].into_iter().filter(is_new).map(String::from));
         let mut marks = [kinds(old), kinds(new)].concat();
         marks.sort_unstable();
         marks.dedup();

@@ -8,7 +8,7 @@ use crate::base::seconds;
 use crate::config::{Engine, Setup, Task};
 use crate::engine::threads::Timing;
 use crate::measure::{
-    Arrivals, Distribution, Estimate, Jackknife, Measure, Ratio, Samples, Tally, Units, Waits,
+    Distribution, Estimate, Jackknife, Measure, OpenLoop, Ratio, Samples, Tally, Units, Waits,
 };
 use crate::store::{Record, RowTrials, TableTrials, tallies};
 
@@ -179,7 +179,7 @@ fn waits_by_role(units: &Units<Tally>) -> BTreeMap<String, Estimate> {
 }
 
 /// `count_and_time` gets a trial's arrivals and entries. None in a closed loop.
-fn rate(units: &Units<Tally>, count_and_time: impl Fn(&Arrivals, u64) -> (u64, u64)) -> Option<Estimate> {
+fn rate(units: &Units<Tally>, count_and_time: impl Fn(&OpenLoop, u64) -> (u64, u64)) -> Option<Estimate> {
     let of = |tally: &Tally| {
         let (count, time) = count_and_time(tally.arrivals.as_ref()?, tally.entries);
         Some(Ratio(count as f64, seconds(time)))

@@ -181,6 +181,12 @@ impl Summary {
         }
     }
 
+    /// The reasons not to trust it, each as a kind and a message: its marks, and a failure.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let failed = (self.violations > 0).then_some(("failed", "a fault ended a trial"));
+        self.marks.iter().map(|mark| (mark.kind, &*mark.message)).chain(failed)
+    }
+
     pub(crate) fn has_mark(&self, kind: &str) -> bool {
         self.marks.iter().any(|mark| mark.kind == kind)
     }

@@ -6,9 +6,9 @@ use std::str::FromStr;
 use rand::RngExt;
 use rand_distr::{Distribution, Exp1, Gamma, LogNormal};
 
-use super::error::quoted;
 use super::limits;
 use super::random::Stream;
+use super::text::quoted;
 use super::time::{self, Nanos};
 
 const FORMS: &str = "0, 2ms, exp:2ms, uniform:0..4ms, lognormal:2ms:0.5 or 20ms+exp:1ms";

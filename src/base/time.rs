@@ -1,7 +1,7 @@
 //! Times in nanoseconds, as users write them and read them.
 
-use super::error::quoted;
 use super::limits;
+use super::text::quoted;
 
 pub type Nanos = u64;
 

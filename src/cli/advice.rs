@@ -6,8 +6,8 @@ use clap::Command;
 use clap::error::{ContextKind, ErrorKind};
 
 use crate::Catalog;
-use crate::base::{Error, quoted};
-use crate::config::{Options, program_name, shell_word};
+use crate::base::{Error, program_name, quoted, shell_word};
+use crate::config::Options;
 
 /// A misspelling is at most so many edits from its name, and at most a third of its letters.
 const MOST_EDITS: usize = 2;

@@ -8,8 +8,8 @@ use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcom
 use clap_complete::Shell;
 
 use super::advice;
-use crate::base::{Error, Result};
-use crate::config::{Options, Paper, Percent, SPECS, Shard, program_name};
+use crate::base::{Error, Result, program_name};
+use crate::config::{Options, Paper, Percent, SPECS, Shard};
 use crate::report::Format;
 
 /// The options that `-h` shows, so that it fits a screen.

@@ -12,7 +12,7 @@ use super::args::lower_case_value;
 use super::progress::Bar;
 use super::signals::Signals;
 use super::terminal::{self, FAULT, INCOMPLETE, SUCCESS, say};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, counted};
 use crate::store::Folder;
 use crate::{Catalog, Check, Links, Options, report};
 
@@ -111,7 +111,7 @@ pub fn run(args: &CheckArgs, catalog: &Catalog, signals: &Signals) -> Result<u8>
     if let Some((folder, [faults, others])) = args.out.as_ref().zip(saved.transpose()?) {
         let first = faults.iter().chain(&others).next();
         let look = first.map(|name| format!("; open {} first", folder.join(name).display()));
-        let diagrams = report::counted(faults.len() + others.len(), "diagram");
+        let diagrams = counted(faults.len() + others.len(), "diagram");
         say(&format!("saved {diagrams} and the JSON in {}{}", folder.display(), look.unwrap_or_default()));
     }
     Ok(if checked.passed() {

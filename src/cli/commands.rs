@@ -8,8 +8,8 @@ use super::progress::Bar;
 use super::signals::Signals;
 use super::terminal::{self, FAULT, SUCCESS, say};
 use crate::analysis::Analysis;
-use crate::base::{Error, Result};
-use crate::config::{Engine, Percent, program_name};
+use crate::base::{Error, Result, program_name};
+use crate::config::{Engine, Percent};
 use crate::report::{self, Format, Markup};
 use crate::{
     CapacitySearch, Catalog, Comparison, Diff, Failure, Plan, Results, RunOptions, Sweep, Unfinished,
@@ -130,7 +130,8 @@ pub fn capacity(args: &CapacityArgs, catalog: &Catalog, signals: &Signals) -> Re
 }
 
 pub fn diff(args: &DiffArgs) -> Result<u8> {
-    let (old, new) = (Results::load(&args.old)?, Results::load(&args.new)?);
+    let load = |path| Bar::during("loading", || Results::load(path));
+    let (old, new) = (load(&args.old)?, load(&args.new)?);
     old.notes().iter().chain(new.notes()).for_each(|note| say(&format!("note: {note}")));
     let diff = Diff::new(&old, &new, args.fail_over.map(Percent::share))?;
     terminal::print(|out| diff.write(args.format, out))?;

@@ -9,8 +9,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::terminal::{self, SUCCESS};
-use crate::base::{Error, Result, printable, quoted, time};
-use crate::config::{program_name, shell_word};
+use crate::base::{Error, Result, printable, program_name, quoted, shell_word, time};
 use crate::external::STARTER;
 use crate::{Catalog, External};
 

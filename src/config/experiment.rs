@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::figure::{Cell, Manifest};
-use super::options::{Options, program_name, shell_word};
+use super::options::Options;
 use super::percent::Percent;
 use super::scenario::{LastLog, Scenario};
 use super::setup::Setup;
@@ -17,7 +17,7 @@ use super::size;
 use super::topology::Topology;
 use super::value::Engine;
 use crate::algorithms::Catalog;
-use crate::base::{Error, Result, exact};
+use crate::base::{Error, Result, exact, program_name, shell_word};
 use crate::engine::Algorithm;
 
 /// Networks and traces are large, so more than these are made again when their turn comes.

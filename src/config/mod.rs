@@ -17,7 +17,7 @@ mod value;
 
 pub use experiment::{Experiment, Task, external_arguments};
 pub use figure::{CONTENTION, Cell, Figure, Manifest, Paper, Plotted};
-pub use options::{Options, SPECS, Spec, program_name, shell_word};
+pub use options::{Options, SPECS, Spec};
 pub use percent::Percent;
 pub use plan::Plan;
 pub use scenario::{Length, Scenario};

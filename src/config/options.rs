@@ -10,7 +10,7 @@ use super::value::{
     Bandwidth, ByName, Clients, Engine, Spelled, Time, Value, a_bandwidth, a_scale, a_time, by_name, clients,
     name, one_of, spelled, within,
 };
-use crate::base::{Error, Law, Result, choose_from, limits, quoted};
+use crate::base::{Error, Law, Result, choose_from, limits, quoted, shell_word};
 use crate::engine::threads::Waiting;
 use crate::input::{ColumnMap, Filter, LinkMap, Moment};
 use crate::model::{Choice, OutageKind};
@@ -263,18 +263,4 @@ impl Debug for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.values()).entries(&self.unread).finish()
     }
-}
-
-/// A user's own program has the same commands under its own name.
-pub fn program_name() -> String {
-    let path = std::env::args_os().next().map(std::path::PathBuf::from);
-    path.and_then(|path| Some(shell_word(path.file_stem()?.to_str()?))).unwrap_or("gme-bench".into())
-}
-
-pub fn shell_word(text: &str) -> String {
-    let plain = |c: char| c.is_ascii_alphanumeric() || ",.:+-_/".contains(c);
-    if !text.is_empty() && text.chars().all(plain) {
-        return text.into();
-    }
-    shlex::try_quote(text).map_or_else(|_| "''".into(), String::from)
 }

@@ -11,10 +11,10 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::figure::Paper;
-use super::options::{SPECS, program_name, shell_word};
+use super::options::SPECS;
 use super::topology::Topology;
 use super::value::Engine;
-use crate::base::{Error, Result, choose_from, limits, quoted};
+use crate::base::{Error, Result, choose_from, limits, program_name, quoted, shell_word};
 
 /// The value that leaves an option out, where a figure would otherwise inherit it.
 pub const LEFT_OUT: &str = "false";

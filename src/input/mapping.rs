@@ -1,11 +1,9 @@
 //! `--columns` and `--link-columns`: by field, a file's own column and what one unit in it is worth.
 
-use std::borrow::Cow;
-
 use indexmap::IndexMap;
 
 use super::rows;
-use crate::base::{Nanos, printable, quoted, time};
+use crate::base::{Nanos, printable, quoted, shell_word, time};
 
 /// The fields of one of the two options.
 pub struct Fields {
@@ -89,9 +87,5 @@ impl Mapping {
 
 /// An option and its value, for a shell.
 pub fn advise(option: &str, value: &str) -> String {
-    let value = printable(value);
-    let is_plain = value.chars().all(|c| c.is_ascii_alphanumeric() || "=,.:+-_/".contains(c));
-    let word =
-        if is_plain { Cow::from(&value) } else { format!("'{}'", value.replace('\'', r"'\''")).into() };
-    format!("--{option} {word}")
+    format!("--{option} {}", shell_word(&printable(value)))
 }

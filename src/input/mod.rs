@@ -12,16 +12,7 @@ mod names;
 mod rows;
 mod source;
 mod table;
-mod trace {
-    pub mod bad_rows;
-    pub mod columns;
-    pub mod dates;
-    pub mod filter;
-    pub mod log;
-    pub mod moments;
-    pub mod reading;
-    pub mod stretch;
-}
+mod trace;
 
 pub use edges::{Edges, LinkMap};
 pub use source::is_standard_input;

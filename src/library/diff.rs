@@ -21,7 +21,7 @@ impl Diff {
         let both = [old, new].map(|results| Analysis::of(&results.data));
         let (rows, alone) = diff::diff(&both[0], &both[1], tolerance);
         let is_unjudged = |row: &&RowChange| {
-            !row.marks.contains(&"fault") && row.changes[Measure::Throughput.key()].change.ci95.is_none()
+            !row.marks.contains(&"failed") && row.changes[Measure::Throughput.key()].change.ci95.is_none()
         };
         let refusal = match rows.iter().find(is_unjudged).filter(|_| tolerance.is_some()) {
             _ if rows.is_empty() => {

@@ -1,7 +1,7 @@
 //! Adds up what happens in a window, or in one part of it.
 
 use super::samples::Recorder;
-use super::tally::{Arrivals, Tally, Waits};
+use super::tally::{OpenLoop, Tally, Waits};
 use crate::base::Nanos;
 use crate::protocol::{Group, Role};
 
@@ -78,7 +78,7 @@ impl Counter {
             start: self.start.map(|start| start.finish()),
             response: self.response.finish(),
             sync_delay: self.sync_delay.finish(),
-            arrivals: self.queueing.map(|queueing| Arrivals {
+            arrivals: self.queueing.map(|queueing| OpenLoop {
                 offered: self.offered,
                 offered_over_ns,
                 entered_over_ns,

@@ -21,5 +21,5 @@ pub use quantity::Quantity;
 pub use room::{Admission, PassageSink, Room};
 pub use samples::{Hdr, Recorder, Samples};
 pub use statistics::{Estimate, Jackknife, Ratio, Sums, Units, student};
-pub use tally::{Arrivals, Busiest, Passage, Tally, Waits};
+pub use tally::{Busiest, OpenLoop, Passage, Tally, Waits};
 pub use window::Window;

@@ -22,6 +22,12 @@ pub enum Quantity {
 }
 
 impl Quantity {
+    /// Its column in `results.csv`, without the unit.
+    pub fn short_name(&self) -> String {
+        let units = ["_ns", "_by_role", "_per_entry", "_per_s"];
+        units.iter().fold(self.key(), |key, unit| key.replace(unit, "")).replace('_', " ")
+    }
+
     pub fn p99(time: Measure) -> Self {
         Self::Percentile(time, 2)
     }

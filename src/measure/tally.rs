@@ -38,7 +38,7 @@ pub struct Tally {
     pub response: Samples,
     pub sync_delay: Samples,
     /// Open loop only.
-    pub arrivals: Option<Arrivals>,
+    pub arrivals: Option<OpenLoop>,
     /// Requests from before the window's end that had not entered by the cap.
     pub unserved: u64,
     /// The age of the oldest of them, at the cap.
@@ -76,7 +76,7 @@ impl Tally {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Arrivals {
+pub struct OpenLoop {
     pub offered: u64,
     /// The window's length, or the time of the last arrival if the whole run counts.
     pub offered_over_ns: Nanos,

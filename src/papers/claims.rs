@@ -1,7 +1,7 @@
 //! The table of claims.
 
 use super::study::{Case, Cases, Study};
-use super::verdict::{Judgement, Outcome, Source};
+use super::verdict::{Agreement, Judgement, Source};
 use super::{joung, madenur_mittal};
 use crate::analysis::{Analysis, Table};
 use crate::config::Paper;
@@ -20,7 +20,7 @@ pub struct Claim {
     pub ours: String,
     /// Whether it holds.
     pub verdict: String,
-    pub(crate) outcome: Outcome,
+    pub(crate) outcome: Agreement,
     /// None for a caveat.
     pub(crate) source: Option<Source>,
 }
@@ -49,7 +49,7 @@ pub fn claims<'a>(analysis: &'a Analysis) -> Vec<Claim> {
         });
         let judged: Vec<Claim> = judged.collect();
         let caveat = |&[matter, paper, ours]: &[&str; 3]| {
-            row([matter, paper, ours, "a caveat"].map(String::from), Outcome::Caveat, None)
+            row([matter, paper, ours, "a caveat"].map(String::from), Agreement::Caveat, None)
         };
         claims.extend(study.caveats.iter().filter(|_| !judged.is_empty()).map(caveat));
         claims.extend(judged);

@@ -7,4 +7,4 @@ mod study;
 mod verdict;
 
 pub use claims::{Claim, claims};
-pub use verdict::Outcome;
+pub use verdict::Agreement;

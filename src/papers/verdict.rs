@@ -23,7 +23,7 @@ pub struct Source {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Outcome {
+pub enum Agreement {
     Holds,
     Fails,
     Open,
@@ -34,7 +34,7 @@ pub enum Outcome {
 pub struct Judgement {
     pub ours: String,
     pub verdict: String,
-    pub outcome: Outcome,
+    pub outcome: Agreement,
     /// Of the reading that it shows.
     pub source: Source,
 }
@@ -97,9 +97,9 @@ impl Test {
         };
         let (failed, open) = (count(Some(false)), count(None));
         let outcome = match (failed, open) {
-            (0, 0) => Outcome::Holds,
-            (0, _) => Outcome::Open,
-            _ => Outcome::Fails,
+            (0, 0) => Agreement::Holds,
+            (0, _) => Agreement::Open,
+            _ => Agreement::Fails,
         };
         let verdict = match (failed, open) {
             _ if readings.iter().all(|reading| reading.ci95.is_none()) => ONE_TRIAL.into(),
@@ -117,10 +117,10 @@ impl Test {
     pub fn somewhere(self, readings: Vec<Reading>) -> Option<Judgement> {
         let best = readings.iter().max_by(|a, b| self.margin(a.mean).total_cmp(&self.margin(b.mean)))?;
         let (verdict, outcome) = match self.passes(best) {
-            Some(true) => ("reached", Outcome::Holds),
-            Some(false) => ("not reached", Outcome::Fails),
-            None if best.ci95.is_none() => (ONE_TRIAL, Outcome::Open),
-            None => ("too close to tell", Outcome::Open),
+            Some(true) => ("reached", Agreement::Holds),
+            Some(false) => ("not reached", Agreement::Fails),
+            None if best.ci95.is_none() => (ONE_TRIAL, Agreement::Open),
+            None => ("too close to tell", Agreement::Open),
         };
         let ours = format!("best of {}: {best}", readings.len());
         Some(Judgement { ours, verdict: verdict.into(), outcome, source: best.source.clone() })
@@ -166,7 +166,7 @@ mod tests {
         }
         let outcome =
             |last| Test::Above(1.0).everywhere(readings(&[(2.0, 0.1), (last, 0.1)])).unwrap().outcome;
-        assert_eq!([2.0, 1.0, 0.5].map(outcome), [Outcome::Holds, Outcome::Open, Outcome::Fails]);
+        assert_eq!([2.0, 1.0, 0.5].map(outcome), [Agreement::Holds, Agreement::Open, Agreement::Fails]);
         let worst = Test::CloseTo(1.0).everywhere(readings(&[(1.02, 0.01), (0.95, 0.02)])).unwrap();
         assert_eq!(worst.ours, "worst of 2: 0.950 ±0.020 (here)");
         assert_eq!(Test::Above(1.0).everywhere(Vec::new()), None);

@@ -13,7 +13,9 @@ impl Timers {
     /// Sets or cancels one. Gives its due time.
     pub fn change(&mut self, (timer, after): (Timer, Option<Duration>), now: Nanos) -> Option<Nanos> {
         self.remove(timer);
-        let due = now.saturating_add(after?.min(Duration::from_nanos(limits::DURATION)).as_nanos() as Nanos);
+        // No trial goes on after the longest, so the cut changes no result.
+        let due =
+            now.saturating_add(after?.min(Duration::from_nanos(limits::TRIAL_TIME)).as_nanos() as Nanos);
         self.0.insert(self.0.partition_point(|(other, _)| *other < timer), (timer, due));
         Some(due)
     }

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::cells::with_interval;
 use super::formats::{Format, write_document};
 use super::layout::{Block, TextTable};
 use super::plot::{self, Palette};
-use super::tables::{describe_settings, with_interval};
+use super::tables::describe_settings;
 use crate::analysis::capacity::{Capacity, Limit, Probe};
 use crate::analysis::{Analysis, AxisKind, Chart, Curve, Objective, Point, shared_settings};
 use crate::base::{Result, three_digits};

@@ -1,9 +1,8 @@
 //! What a table shows, in plain sentences: what won, by how much, and at what cost.
 
 use super::cells::main_delay;
-use super::layout::counted;
 use crate::analysis::{Doubt, Summary, Table, lead};
-use crate::base::{rounded, shown, three_digits};
+use crate::base::{counted, rounded, shown, three_digits};
 use crate::measure::Measure;
 
 /// None unless two algorithms have figures, or a crash has blocked one.

@@ -9,10 +9,6 @@ use crate::base::printable;
 const COLUMNS: usize = 100;
 const WIDEST_UNBROKEN: usize = 24;
 
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub enum Block {
     Heading(String),
     Paragraph(String),

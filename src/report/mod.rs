@@ -5,6 +5,7 @@ mod cells;
 pub mod check;
 mod csv;
 pub mod diff;
+mod draw;
 mod findings;
 mod formats;
 mod hdr;
@@ -20,7 +21,7 @@ mod tables;
 mod terms;
 
 pub use formats::{Format, write};
-pub use layout::{Block, Markup, TextTable, counted};
+pub use layout::{Block, Markup, TextTable};
 pub use save::save;
 pub use show::ShowFormat;
 pub use sweep_tables::claims;

@@ -2,8 +2,9 @@
 
 use indexmap::IndexSet;
 
+use super::cells::{name, ratio, with_interval};
 use super::layout::{Block, TextTable};
-use super::tables::{describe_settings, name, notes, ratio, superseded, with_interval};
+use super::tables::{describe_settings, notes, superseded};
 use crate::analysis::{Analysis, DataPoint, figures, shared_settings, title};
 use crate::base::shown;
 use crate::config::Plotted;

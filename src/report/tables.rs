@@ -4,14 +4,12 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
-use super::cells::{UNDEFINED, main_delay, time};
-pub use super::cells::{name, ratio, with_interval};
-pub use super::findings::findings;
-use super::layout::{Block, TextTable, counted};
+use super::cells::{UNDEFINED, main_delay, name, ratio, time, with_interval};
+use super::findings::findings;
+use super::layout::{Block, TextTable};
 use super::terms::legend;
-pub use super::terms::terms;
 use crate::analysis::{Analysis, Mark, Summary, Table};
-use crate::base::{rounded, shown, three_digits};
+use crate::base::{counted, rounded, shown, three_digits};
 use crate::engine::threads::Waiting;
 use crate::measure::{Distribution, Measure};
 

@@ -2,7 +2,7 @@
 
 use super::layout::Block;
 
-const TERMS: [(&str, &str); 18] = [
+pub const TERMS: [(&str, &str); 18] = [
     ("entries/s", "throughput"),
     ("wait", "mean time from request to entry"),
     ("start", "mean time from request to the start of the hold, so with loading and the wait for a slot"),
@@ -23,15 +23,11 @@ const TERMS: [(&str, &str); 18] = [
     ("overhold", "the same for the end of a hold"),
 ];
 
-pub fn terms() -> &'static [(&'static str, &'static str)] {
-    &TERMS
-}
-
 /// Of the terms that head a column of these blocks.
 pub fn legend(blocks: &[Block]) -> String {
     let headers =
         blocks.iter().filter_map(|it| if let Block::Table(table) = it { Some(&table.header) } else { None });
     let headings = String::from_iter(headers.flatten().map(|heading| format!(" {heading} ")));
-    let used = terms().iter().filter(|(term, _)| headings.contains(&format!(" {term} ")));
+    let used = TERMS.iter().filter(|(term, _)| headings.contains(&format!(" {term} ")));
     Vec::from_iter(used.map(|(term, meaning)| format!("{term}: {meaning}."))).join(" ")
 }

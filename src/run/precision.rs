@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::options::{Progress, RunOptions};
 use crate::base::limits;
 use crate::config::{Engine, Experiment};
-use crate::measure::{Estimate, Measure, Units, student};
-use crate::store::{Dataset, Evidence, Header, Record, tallies};
+use crate::measure::{Estimate, Measure, student};
+use crate::store::{Dataset, Evidence, Header, Record, tallies, whole_tallies};
 
 const MOST_SIMULATED: u32 = 1_000;
 const MOST_TIMED: u32 = 100;
@@ -82,8 +82,7 @@ fn is_overloaded(records: &[Record]) -> bool {
 
 /// The wider interval of throughput and mean wait, as a share: in all, and from the trials alone.
 fn widths(records: &[Record]) -> [f64; 2] {
-    let of_trials = Units::of_trials(records.iter().map(|record| (record.trial, &record.tally)));
-    [tallies(records), of_trials].map(|units| {
+    [tallies(records), whole_tallies(records)].map(|units| {
         let share = |measure: Measure| match measure.of(&units).estimate() {
             Estimate { mean: None | Some(0.0), .. } => 0.0,
             Estimate { mean: Some(mean), ci95 } => ci95.map_or(f64::MAX, |ci95| ci95 / mean),

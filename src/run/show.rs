@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::algorithms::Catalog;
-use crate::base::{Cancel, Error, Result, Seed};
-use crate::config::{Engine, Experiment, Length, Options, Topology, external_arguments, program_name};
+use crate::base::{Cancel, Error, Result, Seed, program_name};
+use crate::config::{Engine, Experiment, Length, Options, Topology, external_arguments};
 use crate::engine::{Algorithm, Fault, Halt, Keep, Step, record};
 use crate::model::{Choice, Names, RunLength, Shape};
 

@@ -15,4 +15,4 @@ pub use format::write_sealed;
 pub use journal::{Journal, load};
 pub use merge::{difference, merge};
 pub use passages::{PassageWriter, Passages};
-pub use record::{Cause, Entry, Evidence, Failure, Key, Machine, Record, tallies};
+pub use record::{Cause, Entry, Evidence, Failure, Key, Machine, Record, tallies, whole_tallies};

@@ -111,8 +111,12 @@ impl Record {
 
 /// What the figures of some trials are computed from.
 pub fn tallies(records: &[Record]) -> Units<'_, Tally> {
+    whole_tallies(records).with_parts(|tally| &tally.parts)
+}
+
+/// Without the parts of a trace.
+pub fn whole_tallies(records: &[Record]) -> Units<'_, Tally> {
     Units::of_trials(records.iter().map(|record| (record.trial, &record.tally)))
-        .with_parts(|tally| &tally.parts)
 }
 
 /// A trial that an algorithm's fault has ended.

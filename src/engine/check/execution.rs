@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::Serialize;
 
 use super::node::Node;
-use super::system::{Step, System};
+use super::system::{Action, System};
 use super::violation::{Property, Violation};
 use crate::base::{Nanos, printable, shortened};
 use crate::engine::steps::{self, Activity, StepEvent, Transmission};
@@ -69,30 +69,30 @@ impl<'a> Execution<'a> {
 
     /// Gives what the handler did; None if the step delivers a message that was never sent, or
     /// fires a timer that is not running.
-    pub fn take(&mut self, step: Step) -> Option<Outbox<AnyValue>> {
+    pub fn take(&mut self, step: Action) -> Option<Outbox<AnyValue>> {
         let (n, process) = (self.system.n(), step.process());
         if self.steps_taken == self.untold {
             self.before = self.nodes.iter().map(Node::activity).collect();
         }
         let is_told = self.steps_taken >= self.untold;
         let (event, told) = match step {
-            Step::Request(_, group) => (Some(Event::Request(group)), Some(StepEvent::Request { group })),
-            Step::Exit(_) => (Some(Event::Exit), Some(StepEvent::Exit)),
-            Step::Fire(_, timer) => {
+            Action::Request(_, group) => (Some(Event::Request(group)), Some(StepEvent::Request { group })),
+            Action::Exit(_) => (Some(Event::Exit), Some(StepEvent::Exit)),
+            Action::Fire(_, timer) => {
                 self.nodes[process].timers.running().iter().find(|it| it.0 == timer)?;
                 (Some(Event::Timer(timer)), Some(StepEvent::Timer { timer }))
             }
-            Step::Deliver { from, to, place } => {
+            Action::Deliver { from, to, place } => {
                 let (id, message) = self.remove(from, to, place)?;
                 let fate = if self.nodes[to].has_crashed { StepEvent::Discard } else { StepEvent::Receive };
                 let told = is_told.then(|| fate(Transmission::new(id, from, to, &message)));
                 (Some(Event::Message(from, message)), told)
             }
-            Step::Lose { from, to } => {
+            Action::Lose { from, to } => {
                 let (id, message) = self.remove(from, to, 0)?;
                 (None, is_told.then(|| StepEvent::Lose(Transmission::new(id, from, to, &message))))
             }
-            Step::Crash(_) => {
+            Action::Crash(_) => {
                 self.nodes[process].crash();
                 (None, Some(StepEvent::Crash))
             }
@@ -120,9 +120,9 @@ impl<'a> Execution<'a> {
     }
 
     /// The arrival of some message, if any is on its way.
-    pub fn next_delivery(&self) -> Option<Step> {
+    pub fn next_delivery(&self) -> Option<Action> {
         let (n, link) = (self.system.n(), self.links.iter().position(|link| !link.is_empty())?);
-        Some(Step::Deliver { from: link / n, to: link % n, place: 0 })
+        Some(Action::Deliver { from: link / n, to: link % n, place: 0 })
     }
 
     pub fn is_quiet(&self) -> bool {

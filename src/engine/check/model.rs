@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use smallvec::SmallVec;
 
 use super::node::Node;
-use super::system::{Links, Step, System};
+use super::system::{Action, Links, System};
 use super::violation::{Property, Violation};
 use crate::protocol::{AnyValue, Event, Phase};
 
@@ -33,7 +33,7 @@ pub struct State {
 
 /// What a step, with the message that it delivers, does to a node.
 struct Move {
-    cause: (Step, Option<u32>),
+    cause: (Action, Option<u32>),
     node: u32,
     sent: Vec<Envelope>,
 }
@@ -57,7 +57,7 @@ impl Numbering {
         state.nodes.iter().map(|node| &self.nodes[*node as usize])
     }
 
-    fn move_from(&mut self, node: usize, cause: (Step, Option<u32>), system: &System) -> &Move {
+    fn move_from(&mut self, node: usize, cause: (Action, Option<u32>), system: &System) -> &Move {
         let known = self.moves[node].iter().position(|known| known.cause == cause);
         let index = known.unwrap_or_else(|| {
             let new = self.work_out(self.nodes[node].clone(), cause, system);
@@ -67,14 +67,14 @@ impl Numbering {
         &self.moves[node][index]
     }
 
-    fn work_out(&mut self, mut node: Node, cause: (Step, Option<u32>), system: &System) -> Move {
+    fn work_out(&mut self, mut node: Node, cause: (Action, Option<u32>), system: &System) -> Move {
         let event = match cause {
-            (Step::Deliver { from, .. }, Some(message)) => {
+            (Action::Deliver { from, .. }, Some(message)) => {
                 Event::Message(from, self.messages[message as usize].clone())
             }
-            (Step::Request(_, group), _) => Event::Request(group),
-            (Step::Fire(_, timer), _) => Event::Timer(timer),
-            (Step::Crash(_), _) => {
+            (Action::Request(_, group), _) => Event::Request(group),
+            (Action::Fire(_, timer), _) => Event::Timer(timer),
+            (Action::Crash(_), _) => {
                 node.crash();
                 return Move { cause, node: self.number(node), sent: Vec::new() };
             }
@@ -118,7 +118,7 @@ impl Model {
 
 impl stateright::Model for Model {
     type State = State;
-    type Action = Step;
+    type Action = Action;
 
     fn init_states(&self) -> Vec<State> {
         let mut numbering = self.numbering.lock();
@@ -126,7 +126,7 @@ impl stateright::Model for Model {
         vec![State { nodes, mail: SmallVec::new() }]
     }
 
-    fn actions(&self, state: &State, steps: &mut Vec<Step>) {
+    fn actions(&self, state: &State, steps: &mut Vec<Action>) {
         self.expanded.fetch_add(1, Relaxed);
         let instance = &self.system.instance;
         let numbering = self.numbering.lock();
@@ -137,14 +137,14 @@ impl stateright::Model for Model {
             crashes > 0 && numbering.nodes_of(state).filter(|it| it.has_crashed).count() < crashes;
         for node in numbering.nodes_of(state) {
             let timers = node.timers.running().iter().filter(|_| numbering.nodes_of(state).any(is_active));
-            steps.extend(timers.map(|(timer, _)| Step::Fire(node.id, *timer)));
-            steps.extend((may_crash && !node.has_crashed).then_some(Step::Crash(node.id)));
+            steps.extend(timers.map(|(timer, _)| Action::Fire(node.id, *timer)));
+            steps.extend((may_crash && !node.has_crashed).then_some(Action::Crash(node.id)));
             match node.process.phase {
                 _ if node.breach.is_some() => return steps.clear(),
                 Phase::Thinking if node.may_ask(instance.requests) => {
-                    steps.extend((0..instance.groups).map(|group| Step::Request(node.id, group)));
+                    steps.extend((0..instance.groups).map(|group| Action::Request(node.id, group)));
                 }
-                Phase::Inside(_) => steps.push(Step::Exit(node.id)),
+                Phase::Inside(_) => steps.push(Action::Exit(node.id)),
                 Phase::Thinking | Phase::Waiting(_) => {}
             }
         }
@@ -152,12 +152,12 @@ impl stateright::Model for Model {
             let (from, to) = (envelopes[0].link.0.into(), envelopes[0].link.1.into());
             let link = instance.link(from, to);
             let places = if link == Links::Reorder { envelopes.len() } else { 1 };
-            steps.extend((0..places).map(|place| Step::Deliver { from, to, place }));
-            steps.extend((link == Links::Lossy).then_some(Step::Lose { from, to }));
+            steps.extend((0..places).map(|place| Action::Deliver { from, to, place }));
+            steps.extend((link == Links::Lossy).then_some(Action::Lose { from, to }));
         }
     }
 
-    fn next_state(&self, state: &State, step: Step) -> Option<State> {
+    fn next_state(&self, state: &State, step: Action) -> Option<State> {
         let mut next =
             State { nodes: SmallVec::from_slice(&state.nodes), mail: SmallVec::from_slice(&state.mail) };
         let mut remove = |from: usize, to: usize, place: usize| {
@@ -165,9 +165,9 @@ impl stateright::Model for Model {
             Some(next.mail.remove(oldest + place).message)
         };
         let message = match step {
-            Step::Deliver { from, to, place } => Some(remove(from, to, place)?),
-            Step::Lose { from, to } => return remove(from, to, 0).and(Some(next)),
-            Step::Request(..) | Step::Exit(_) | Step::Fire(..) | Step::Crash(_) => None,
+            Action::Deliver { from, to, place } => Some(remove(from, to, place)?),
+            Action::Lose { from, to } => return remove(from, to, 0).and(Some(next)),
+            Action::Request(..) | Action::Exit(_) | Action::Fire(..) | Action::Crash(_) => None,
         };
         let node = &mut next.nodes[step.process()];
         let mut numbering = self.numbering.lock();

@@ -8,7 +8,7 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use super::delays::{Delays, Ticks};
 use super::execution::{Counterexample, Execution};
-use super::system::{Instance, Links, Step, System};
+use super::system::{Action, Instance, Links, System};
 use super::violation::{Claims, Violation};
 use crate::base::{MILLISECOND, Stream};
 use crate::engine::philosopher::message_budget;
@@ -50,7 +50,7 @@ struct Run<'a> {
     execution: Execution<'a>,
     delays: Delays,
     /// By time, and then by a serial number, so that steps due together keep their order.
-    queue: BinaryHeap<Reverse<(Ticks, u64, Step)>>,
+    queue: BinaryHeap<Reverse<(Ticks, u64, Action)>>,
     planned: u64,
     /// Oldest first.
     watched: VecDeque<Watched>,
@@ -79,19 +79,19 @@ impl<'a> Run<'a> {
         let mut live = Vec::from_iter(0..system.n());
         for _ in 0..instance.mishaps.crashes.min(system.n()) {
             let (process, due) = (live.swap_remove(run.delays.below(live.len())), run.delays.crash());
-            run.plan(due, Step::Crash(process));
+            run.plan(due, Action::Crash(process));
         }
         run
     }
 
-    fn plan(&mut self, due: Ticks, step: Step) {
+    fn plan(&mut self, due: Ticks, step: Action) {
         self.queue.push(Reverse((due, self.planned, step)));
         self.planned += 1;
     }
 
     fn think(&mut self, process: ProcessId, now: Ticks) {
         let (due, group) = (now + self.delays.thought(), self.delays.group(process));
-        self.plan(due, Step::Request(process, group));
+        self.plan(due, Action::Request(process, group));
     }
 
     fn first_violation(&mut self, called_off: &dyn Fn() -> bool) -> Option<Violation> {
@@ -111,15 +111,17 @@ impl<'a> Run<'a> {
     }
 
     /// True if the process has entered.
-    fn take(&mut self, step: Step, now: Ticks) -> bool {
+    fn take(&mut self, step: Action, now: Ticks) -> bool {
         let process = step.process();
         let is_over = || {
             self.unserved == 0 && self.execution.nodes.iter().all(|it| it.process.phase == Phase::Thinking)
         };
         let step = match step {
-            Step::Fire(..) if is_over() => return false,
-            Step::Request(..) | Step::Exit(_) if self.execution.nodes[process].has_crashed => return false,
-            Step::Deliver { from, to, .. } => self.on_link(from, to),
+            Action::Fire(..) if is_over() => return false,
+            Action::Request(..) | Action::Exit(_) if self.execution.nodes[process].has_crashed => {
+                return false;
+            }
+            Action::Deliver { from, to, .. } => self.on_link(from, to),
             step => step,
         };
         self.execution.now = now * MILLISECOND;
@@ -127,17 +129,17 @@ impl<'a> Run<'a> {
         let Some(out) = self.execution.take(step) else { return false };
         for (timer, _) in out.timers.iter().filter(|(_, after)| after.is_some()) {
             let due = now + self.delays.timer();
-            self.plan(due, Step::Fire(process, *timer));
+            self.plan(due, Action::Fire(process, *timer));
         }
         self.steps_since_entry += 1;
         match step {
-            Step::Request(_, group)
+            Action::Request(_, group)
                 if self.execution.nodes[process].requests_made <= self.instance.requests =>
             {
                 self.watched.push_back(Watched { process, group, entries_before: self.entries });
             }
-            Step::Exit(_) if self.asks_again(process) => self.think(process, now),
-            Step::Crash(_) => {
+            Action::Exit(_) if self.asks_again(process) => self.think(process, now),
+            Action::Crash(_) => {
                 self.unwatch(process);
                 let made = self.execution.nodes[process].requests_made;
                 self.unserved -= u64::from(self.instance.requests.saturating_sub(made));
@@ -146,7 +148,7 @@ impl<'a> Run<'a> {
         }
         for (to, _) in out.sends {
             let due = self.delays.arrival(process, to, now);
-            self.plan(due, Step::Deliver { from: process, to, place: 0 });
+            self.plan(due, Action::Deliver { from: process, to, place: 0 });
         }
         if !out.entries.is_empty() {
             self.enter(process, now);
@@ -155,13 +157,13 @@ impl<'a> Run<'a> {
     }
 
     /// What a link does when one of its messages is due.
-    fn on_link(&mut self, from: ProcessId, to: ProcessId) -> Step {
+    fn on_link(&mut self, from: ProcessId, to: ProcessId) -> Action {
         let place = match self.instance.link(from, to) {
-            Links::Lossy if self.delays.below(LOSS_ODDS) == 0 => return Step::Lose { from, to },
+            Links::Lossy if self.delays.below(LOSS_ODDS) == 0 => return Action::Lose { from, to },
             Links::Reorder => self.delays.below(self.execution.messages_on(from, to)),
             Links::Ordered | Links::Lossy => 0,
         };
-        Step::Deliver { from, to, place }
+        Action::Deliver { from, to, place }
     }
 
     /// Where requests may be overtaken without end, the load has to end by itself.
@@ -182,7 +184,7 @@ impl<'a> Run<'a> {
         self.steps_since_entry = 0;
         self.unwatch(process);
         let due = now + self.delays.hold();
-        self.plan(due, Step::Exit(process));
+        self.plan(due, Action::Exit(process));
     }
 
     fn starvation(&self, last: ProcessId) -> Option<Violation> {

@@ -11,7 +11,7 @@ use stateright::{Checker, HasDiscoveries, Model as _};
 
 use super::execution::{Counterexample, Execution};
 use super::model::{Model, STOPPED};
-use super::system::{Step, System};
+use super::system::{Action, System};
 use super::violation::Property;
 use crate::base::Cancel;
 
@@ -119,7 +119,7 @@ fn explore(
     checker.join()
 }
 
-fn replay(system: &System, steps: &[Step]) -> Counterexample {
+fn replay(system: &System, steps: &[Action]) -> Counterexample {
     let mut execution = Execution::new(system, 0);
     let repeated = steps.iter().all(|step| execution.take(*step).is_some());
     match execution.violation().filter(|_| repeated) {

@@ -53,7 +53,7 @@ impl Instance {
 
 /// One step of a system: a process runs one handler, or crashes, or a link loses its oldest message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Step {
+pub enum Action {
     Request(ProcessId, Group),
     Exit(ProcessId),
     /// The message at this place on the link. The oldest is at 0.
@@ -70,7 +70,7 @@ pub enum Step {
     Crash(ProcessId),
 }
 
-impl Step {
+impl Action {
     pub fn process(self) -> ProcessId {
         match self {
             Self::Request(process, _) | Self::Exit(process) | Self::Deliver { to: process, .. } => process,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::execution::{Counterexample, Execution};
 use super::search::Cap;
-use super::system::{Step, System};
+use super::system::{Action, System};
 use super::violation::Property;
 use crate::protocol::{Phase, ProcessId};
 
@@ -15,7 +15,7 @@ const MOST_STEPS: usize = 1_000_000;
 #[derive(Clone)]
 pub struct Transcript {
     /// Each with how often it is played.
-    parts: Vec<(Vec<Step>, u32)>,
+    parts: Vec<(Vec<Action>, u32)>,
 }
 
 impl Transcript {
@@ -31,7 +31,7 @@ impl Transcript {
         for (steps, times) in &self.parts {
             for step in steps {
                 n = n.max(step.process() + 1);
-                if let Step::Request(process, group) = step {
+                if let Action::Request(process, group) = step {
                     groups = groups.max(group + 1);
                     *requests.entry(process).or_default() += times;
                 }
@@ -57,9 +57,9 @@ impl Transcript {
                 return Err(Cap::Steps(MOST_STEPS));
             }
             match (step, execution.nodes[step.process()].process.phase) {
-                (Step::Request(..), Phase::Thinking)
-                | (Step::Exit(_), Phase::Inside(_))
-                | (Step::Deliver { .. }, _) => execution.take(step).ok_or(Cap::Stale)?,
+                (Action::Request(..), Phase::Thinking)
+                | (Action::Exit(_), Phase::Inside(_))
+                | (Action::Deliver { .. }, _) => execution.take(step).ok_or(Cap::Stale)?,
                 _ => return Err(Cap::Stale),
             };
             if execution.violation().is_some_and(|violation| violation.property() == Property::Safety) {
@@ -70,14 +70,14 @@ impl Transcript {
     }
 }
 
-fn parse(step: &str) -> Step {
+fn parse(step: &str) -> Action {
     let process = |word: &str| -> ProcessId { word[1..].parse().expect("a process is written as p0") };
     match step.split_whitespace().collect::<Vec<_>>()[..] {
         [who, "asks", "for", group] => {
-            Step::Request(process(who), group.parse().expect("a group is a number"))
+            Action::Request(process(who), group.parse().expect("a group is a number"))
         }
-        [who, "hears", whom] => Step::Deliver { from: process(whom), to: process(who), place: 0 },
-        [who, "leaves"] => Step::Exit(process(who)),
+        [who, "hears", whom] => Action::Deliver { from: process(whom), to: process(who), place: 0 },
+        [who, "leaves"] => Action::Exit(process(who)),
         _ => panic!("{step:?} is no step"),
     }
 }

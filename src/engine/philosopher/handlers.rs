@@ -2,11 +2,11 @@
 
 use std::fmt::Debug;
 
-use super::{Philosopher, Step, message_budget};
+use super::{Philosopher, message_budget};
 use crate::base::Nanos;
 use crate::engine::common::Common;
 use crate::engine::driver::{Driver, Due, Wake};
-use crate::engine::fault::FaultKind;
+use crate::engine::fault::{FaultKind, OrHalt};
 use crate::measure::{Counter, Room};
 use crate::model::Traffic;
 use crate::protocol::{BrokenRule, Event, Outbox, ProcessId, Protocol};
@@ -19,7 +19,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         message: P::Message,
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
-    ) -> Step {
+    ) -> OrHalt<()> {
         // A reference to the message would keep it out of the processor's registers.
         if self.may_wait() | (self.messages_left == 1) {
             return self.on_arrival(from, message, driver, out);
@@ -42,7 +42,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         message: P::Message,
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
-    ) -> Step {
+    ) -> OrHalt<()> {
         let now = driver.recently();
         let Some(Due::Message(_, message)) = self.unless_down(now, Due::Message(from, message), driver)
         else {
@@ -65,7 +65,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         received_at: Option<Nanos>,
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
-    ) -> Step {
+    ) -> OrHalt<()> {
         self.count_event(&message, from, driver)?;
         self.handle(Event::Message(from, message), received_at, driver, out)
     }
@@ -76,7 +76,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         due: Nanos,
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
-    ) -> Step {
+    ) -> OrHalt<()> {
         let (from, message) = self.costs.as_mut().expect("it was receiving").received();
         self.handle_message(from, message, Some(due), driver, out)?;
         let next = self.costs.as_mut().and_then(|costs| costs.receive_next());
@@ -90,7 +90,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         due: Nanos,
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
-    ) -> Step {
+    ) -> OrHalt<()> {
         let Some(&(timer, _)) = self.timers.running().iter().find(|(_, its)| *its == due) else {
             return Ok(());
         };
@@ -120,7 +120,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         received_at: Option<Nanos>,
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
-    ) -> Step {
+    ) -> OrHalt<()> {
         out.now_ns = driver.recently();
         self.process.step(event, out).map_err(|rule| self.fault(FaultKind::Violation, driver.now(), rule))?;
         // Most messages lead to neither, and take one branch.
@@ -171,7 +171,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         what: &dyn Debug,
         from: ProcessId,
         driver: &mut impl Driver<P::Message>,
-    ) -> Step {
+    ) -> OrHalt<()> {
         self.messages_left -= 1;
         if self.messages_left == 0 { self.check_progress(what, from, driver) } else { Ok(()) }
     }
@@ -183,7 +183,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         what: &dyn Debug,
         from: ProcessId,
         driver: &mut impl Driver<P::Message>,
-    ) -> Step {
+    ) -> OrHalt<()> {
         self.messages_left = message_budget(self.trial.network.n());
         let look =
             |it: &mut Common, now| (it.room.entries(), now, it.awaits_timer() && !it.room.is_stalled());

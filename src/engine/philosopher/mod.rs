@@ -16,8 +16,6 @@ use crate::measure::Window;
 use crate::model::{Port, Request};
 use crate::protocol::{Event, Group, Outbox, Phase, Process, ProcessId, Protocol, Role, Timers};
 
-type Step = OrHalt<()>;
-
 // In this order, what every message touches lies together in memory.
 #[repr(C)]
 pub struct Philosopher<'a, P: Protocol> {
@@ -105,7 +103,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
         due: Nanos,
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
-    ) -> Step {
+    ) -> OrHalt<()> {
         if self.outages.is_some() && self.is_wake_held(wake, due, driver) {
             return Ok(());
         }
@@ -142,7 +140,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
     }
 
     #[inline(never)]
-    fn on_picked(&mut self, driver: &mut impl Driver<P::Message>) -> Step {
+    fn on_picked(&mut self, driver: &mut impl Driver<P::Message>) -> OrHalt<()> {
         self.request =
             driver.with_common(|common, _| common.take_request(self.trial.workload, self.stream, self.id));
         self.think(driver.recently(), driver);
@@ -202,7 +200,7 @@ impl<'a, P: Protocol> Philosopher<'a, P> {
         common.active -= usize::from(self.request.take().is_some());
     }
 
-    fn enter(&mut self, role: Role, driver: &mut impl Driver<P::Message>) -> Step {
+    fn enter(&mut self, role: Role, driver: &mut impl Driver<P::Message>) -> OrHalt<()> {
         let Request { group, hold, .. } = self.request.expect("it has asked");
         let start = driver.with_common(|common, now| {
             if now > limits::TRIAL_TIME {

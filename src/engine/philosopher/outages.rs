@@ -4,9 +4,10 @@
 
 use std::collections::VecDeque;
 
-use super::{Philosopher, Step};
+use super::Philosopher;
 use crate::base::{NEVER, Nanos};
 use crate::engine::driver::{Driver, Due, Wake};
+use crate::engine::fault::OrHalt;
 use crate::engine::outages::too_late;
 use crate::model::{Outage, OutageKind};
 use crate::protocol::{Outbox, Phase, Protocol};
@@ -123,7 +124,7 @@ impl<P: Protocol> Philosopher<'_, P> {
         due: Nanos,
         driver: &mut impl Driver<P::Message>,
         out: &mut Outbox<P::Message>,
-    ) -> Step {
+    ) -> OrHalt<()> {
         let had_crashed = self.has_crashed();
         let own = self.outages.as_mut().expect("it has planned an outage");
         let beginning = Vec::from_iter(own.planned.extract_if(.., |outage| outage.from_ns <= due));
@@ -157,7 +158,7 @@ impl<P: Protocol> Philosopher<'_, P> {
     }
 
     /// Messages go through the same gate again, so a cut that lasts still holds them.
-    fn resume(&mut self, driver: &mut impl Driver<P::Message>, out: &mut Outbox<P::Message>) -> Step {
+    fn resume(&mut self, driver: &mut impl Driver<P::Message>, out: &mut Outbox<P::Message>) -> OrHalt<()> {
         let (own, now) = (self.outages.as_mut().expect("it was down"), driver.recently());
         let held = std::mem::take(&mut own.held);
         if std::mem::take(&mut own.has_declined) {

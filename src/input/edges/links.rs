@@ -4,7 +4,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use crate::base::{Error, Law, Nanos, Result, limits, quoted};
+use crate::base::{Error, Law, Nanos, Result, counted, limits, quoted};
 use crate::input::graph_file::Places;
 use crate::input::names::NameList;
 use crate::input::source::FORMATS;
@@ -133,8 +133,7 @@ impl Links {
                 "with the delay of their distance, at 200 km a millisecond",
             ),
         ];
-        let note =
-            |(count, noun, rest)| format!("{count} {noun}{} {rest}", if count == 1 { "" } else { "s" });
+        let note = |(count, noun, rest)| format!("{} {rest}", counted(count, noun));
         counts.into_iter().filter(|(count, ..)| *count > 0).map(note)
     }
 

@@ -5,8 +5,8 @@ use indexmap::IndexSet;
 use crate::analysis::{Chart, Curve, Point};
 use crate::base::shown;
 use crate::measure::Quantity;
+use crate::report::cells::{ratio, with_interval};
 use crate::report::layout::{Block, TextTable};
-use crate::report::tables::{ratio, with_interval};
 
 /// More do not fit a sheet of paper, and get a further table.
 const MOST_COLUMNS: usize = 6;
@@ -20,7 +20,7 @@ fn cell(chart: &Chart, point: &Point) -> String {
     let has_won =
         point.baseline.is_none() && summary.best.iter().any(|it| Quantity::Mean(*it) == chart.quantity);
     let mut rows = [point.row].into_iter().chain(point.baseline).map(|row| &row.summary);
-    let is_doubtful = rows.any(|it| it.violations > 0 || !it.marks.is_empty());
+    let is_doubtful = rows.any(|it| it.warnings().next().is_some());
     format!("{}{value}{}", if has_won { "*" } else { "" }, if is_doubtful { " !" } else { "" })
 }
 

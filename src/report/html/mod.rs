@@ -11,13 +11,15 @@ mod winners;
 use askama::Template;
 use indexmap::IndexSet;
 
-use super::layout::{Block, counted};
+use super::findings::findings;
+use super::layout::Block;
 use super::plot::{self, Palette};
 use super::tables;
+use super::terms;
 use crate::analysis::{self, Analysis, AxisKind, Row, Table};
-use crate::base::{Result, printable};
+use crate::base::{Result, counted, printable};
 use crate::measure::Measure;
-use crate::papers::{self, Claim, Outcome};
+use crate::papers::{self, Agreement, Claim};
 use crate::store::Staging;
 use gallery::{Gallery, PlotWriter};
 use links::Link;
@@ -81,16 +83,16 @@ fn printable_lines(text: &str) -> String {
 }
 
 /// The class of a claim's row, and the sign before its verdict.
-fn look(outcome: &Outcome) -> (&'static str, &'static str) {
+fn look(outcome: &Agreement) -> (&'static str, &'static str) {
     match outcome {
-        Outcome::Holds => ("holds", "✓"),
-        Outcome::Fails => ("fails", "✗"),
-        Outcome::Open => ("open", "?"),
-        Outcome::Caveat => ("caveat", ""),
+        Agreement::Holds => ("holds", "✓"),
+        Agreement::Fails => ("fails", "✗"),
+        Agreement::Open => ("open", "?"),
+        Agreement::Caveat => ("caveat", ""),
     }
 }
 
-fn count(claims: &[(Claim, Option<Link>)], outcome: Outcome) -> usize {
+fn count(claims: &[(Claim, Option<Link>)], outcome: Agreement) -> usize {
     claims.iter().filter(|(claim, _)| claim.outcome == outcome).count()
 }
 
@@ -115,7 +117,7 @@ pub fn save(analysis: &Analysis, staging: &mut Staging) -> Result<()> {
             id: id(at),
             label: printable(&scenarios[at].label()),
             title: printable(&scenarios[at].title()),
-            findings: tables::findings(&scenarios[at]).iter().map(|it| printable(it)).collect(),
+            findings: findings(&scenarios[at]).iter().map(|it| printable(it)).collect(),
             tables: tables::of_some(analysis, &scenarios[at..=at]),
             // A paper on a sweep shows its curves, which would get lost among these.
             galleries: groups.map(|group| writer.group(group, charts.is_empty())).collect::<Result<_>>()?,

@@ -3,8 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::analysis::{Analysis, Fidelity, Table, shared_settings};
-use crate::base::{printable, rounded};
-use crate::report::layout::counted;
+use crate::base::{counted, printable, rounded};
 
 pub fn title(tables: &[Table]) -> String {
     let summaries = tables.iter().flat_map(Table::summaries);

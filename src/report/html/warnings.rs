@@ -25,10 +25,7 @@ pub fn of(tables: &[Table], link: impl Fn(usize, usize, &Row) -> Option<Link>) -
     for (scenario, table) in tables.iter().enumerate() {
         let place = if tables.len() > 1 { format!(" on {}", table.label()) } else { String::new() };
         for (index, row) in table.rows.iter().enumerate() {
-            let failed = (row.summary.violations > 0).then_some(("failed", "a fault ended a trial"));
-            for (kind, message) in
-                row.summary.marks.iter().map(|mark| (mark.kind, &*mark.message)).chain(failed)
-            {
+            for (kind, message) in row.summary.warnings() {
                 let name = printable(&format!("{}{place}", row.summary.algorithm));
                 let marked =
                     MarkedRow { name, message: printable(message), link: link(scenario, index, row) };

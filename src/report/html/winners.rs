@@ -5,8 +5,8 @@ use indexmap::IndexMap;
 use crate::analysis::{Doubt, Table, lead};
 use crate::base::{printable, shown};
 use crate::measure::{Estimate, Measure};
+use crate::report::cells::with_interval;
 use crate::report::plot::Palette;
-use crate::report::tables;
 
 const MOST_RANKS: usize = 4;
 
@@ -43,7 +43,7 @@ impl Lead {
             colour: palette.colour(&summary.algorithm),
             is_clear: lead.doubt.is_none(),
             is_marked: lead.doubt == Some(Doubt::Marked),
-            value: tables::with_interval(summary.estimate(measure), show),
+            value: with_interval(summary.estimate(measure), show),
             doubt: match lead.doubt {
                 None => "",
                 Some(Doubt::NoRival) => "No rival",

@@ -3,16 +3,16 @@
 use indexmap::IndexSet;
 
 use super::data::{Data, Plot, estimate_columns};
-use super::draw::axis::{Axis, Variable};
-use super::draw::bars::{Bar, Dots, draw_bars, draw_dots};
-use super::draw::canvas::Canvas;
-use super::draw::lines::{Line, Lines};
-use super::draw::style::Style;
-use super::draw::value::Value;
 use super::palette::Palette;
 use super::warnings;
 use crate::analysis::{AxisKind, Chart, Curve, Point, Row, shared_settings};
 use crate::measure::Estimate;
+use crate::report::draw::axis::{Axis, Variable};
+use crate::report::draw::bars::{Bar, Dots, draw_bars, draw_dots};
+use crate::report::draw::canvas::Canvas;
+use crate::report::draw::lines::{Line, Lines};
+use crate::report::draw::style::Style;
+use crate::report::draw::value::Value;
 
 const MOST_CATEGORIES: usize = 24;
 const MOST_CURVES: usize = 40;

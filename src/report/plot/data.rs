@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::draw::canvas::{Canvas, Drawing, Spots};
-use super::draw::value::Value;
 use crate::base::{Nanos, printable};
 use crate::measure::Estimate;
 use crate::report::csv::as_text;
+use crate::report::draw::canvas::{Canvas, Drawing, Spots};
+use crate::report::draw::value::Value;
 
 pub struct Plot {
     /// Any text. The files are named after it.

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::draw::canvas::{Canvas, Key};
 use crate::analysis::Table;
 use crate::base::Nanos;
 use crate::measure::Tally;
 use crate::model::Names;
 use crate::protocol::Group;
+use crate::report::draw::canvas::{Canvas, Key};
 
 /// Paul Tol's bright colours and three of his others; then a grey for all further groups.
 pub const COLOURS: [&str; 11] = [

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::data::{Data, Plot};
-use super::draw::axis::Area;
-use super::draw::canvas::{Anchor, FONT, MARGIN, WIDTH, rectangle, series, tenths};
-use super::draw::text::{fit, widest};
 use super::groups::GroupColours;
 use super::plotter::Plotter;
 use super::time_axis::{in_milliseconds, time_axis};
 use crate::base::Nanos;
 use crate::protocol::Group;
+use crate::report::draw::axis::Area;
+use crate::report::draw::canvas::{Anchor, FONT, MARGIN, WIDTH, rectangle, series, tenths};
+use crate::report::draw::text::{fit, widest};
 use crate::store::Record;
 
 const ROW: f64 = 24.0;

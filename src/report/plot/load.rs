@@ -1,21 +1,22 @@
 //! How the work of handling messages is spread over the processes.
 
 use super::data::{Data, Plot};
-use super::draw::axis::Variable;
-use super::draw::canvas::{Anchor, Canvas, FONT, LINE, MARGIN};
-use super::draw::text::fit;
-use super::draw::tree::{TreeLayout, disc};
 use super::plotter::Plotter;
 use crate::analysis::Row;
 use crate::base::three_digits;
-use crate::measure::{Estimate, Ratio, Tally, Units};
+use crate::measure::{Estimate, Ratio, Tally};
+use crate::report::draw::axis::Variable;
+use crate::report::draw::canvas::{Anchor, Canvas, FONT, LINE, MARGIN};
+use crate::report::draw::text::fit;
+use crate::report::draw::tree::{TreeLayout, disc};
 use crate::store::Record;
+use crate::store::whole_tallies;
 
 /// The messages that a process handled for each entry, whoever made it.
 fn per_entry(row: &Row, process: usize) -> Estimate {
     let load =
         |tally: &Tally| Ratio(tally.load.get(process).copied().unwrap_or(0) as f64, tally.entries as f64);
-    Units::of_trials(row.records.iter().map(|record| (record.trial, &record.tally))).ratio(load).estimate()
+    whole_tallies(row.records).ratio(load).estimate()
 }
 
 fn busiest(row: &Row) -> usize {

@@ -2,7 +2,6 @@
 
 mod charts;
 mod data;
-pub(super) mod draw;
 pub(super) mod groups;
 mod holders;
 mod load;

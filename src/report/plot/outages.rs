@@ -1,9 +1,6 @@
 //! Entries over time, in a scenario with outages.
 
 use super::data::{Data, Plot};
-use super::draw::axis::{Axis, Variable};
-use super::draw::lines::{Line, Lines};
-use super::draw::value::Value;
 use super::plotter::Plotter;
 use super::time_axis::{in_milliseconds, time_axis};
 use super::warnings;
@@ -11,6 +8,9 @@ use crate::analysis::Row;
 use crate::base::{NEVER, Nanos, rounded, seconds};
 use crate::measure::{Estimate, OutageRecord, Ratio, Units};
 use crate::model::{Names, Outage};
+use crate::report::draw::axis::{Axis, Variable};
+use crate::report::draw::lines::{Line, Lines};
+use crate::report::draw::value::Value;
 
 /// Each whole slice of time, with the entries a second in it over all trials.
 fn rates(row: &Row) -> Vec<([Nanos; 2], Estimate)> {

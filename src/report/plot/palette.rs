@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::draw::style::{SPARE_COLOURS, Style, contrast};
 use crate::algorithms::Catalog;
+use crate::report::draw::style::{SPARE_COLOURS, Style, contrast};
 
 pub struct Palette(BTreeMap<String, Style>);
 

@@ -1,12 +1,12 @@
 //! HdrHistogram's percentile curves: each further nine gets as much room as the one before.
 
 use super::data::{Data, Plot};
-use super::draw::axis::{Axis, Variable};
-use super::draw::lines::{Line, Lines};
 use super::plotter::Plotter;
 use super::warnings;
 use crate::analysis::Row;
 use crate::measure::{Estimate, Merged, Samples, Units};
+use crate::report::draw::axis::{Axis, Variable};
+use crate::report::draw::lines::{Line, Lines};
 
 const STEPS_PER_NINE: f64 = 12.0;
 

@@ -1,14 +1,14 @@
 //! What all plots of one scenario share.
 
 use super::data::{Data, Plot, estimate_columns};
-use super::draw::axis::Variable;
-use super::draw::bars::{Bar, draw_bars};
-use super::draw::canvas::Canvas;
 use super::palette::Palette;
 use super::warnings;
 use crate::analysis::{Row, Table};
 use crate::base::printable;
 use crate::measure::{Estimate, Measure, Quantity};
+use crate::report::draw::axis::Variable;
+use crate::report::draw::bars::{Bar, draw_bars};
+use crate::report::draw::canvas::Canvas;
 
 pub struct Plotter<'a> {
     pub table: &'a Table<'a>,

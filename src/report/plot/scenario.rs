@@ -1,8 +1,6 @@
 //! The plots of one scenario.
 
 use super::data::{Data, Plot, PlotGroup};
-use super::draw::axis::Axis;
-use super::draw::bars::{Dots, draw_dots};
 use super::palette::Palette;
 use super::plotter::Plotter;
 use super::{holders, load, outages, percentiles, timeline, warnings};
@@ -13,6 +11,8 @@ use crate::measure::Measure::{
     self, Hops, Messages, RoundSize, Start, SyncDelay, Throughput, Utilization, Wait,
 };
 use crate::measure::{Quantity, Samples, Units};
+use crate::report::draw::axis::Axis;
+use crate::report::draw::bars::{Dots, draw_dots};
 use crate::store::tallies;
 
 /// The means that are plotted of these tables.

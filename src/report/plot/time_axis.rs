@@ -1,9 +1,9 @@
 //! A trial's time, on the log's clock if it has one.
 
-use super::draw::axis::{Axis, Variable};
-use super::draw::clock::clock_axis;
 use crate::base::Nanos;
 use crate::model::LogClock;
+use crate::report::draw::axis::{Axis, Variable};
+use crate::report::draw::clock::clock_axis;
 
 /// From `start` in the trial.
 pub fn time_axis(clock: Option<&LogClock>, start: Nanos, length: Nanos) -> Axis {

@@ -3,9 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::data::{Data, Plot, TimeScale};
-use super::draw::axis::Area;
-use super::draw::canvas::{Anchor, Canvas, FONT, LINE, MARGIN, WIDTH, move_to, rectangle, tenths};
-use super::draw::text::{fit, widest};
 use super::groups::GroupColours;
 use super::plotter::Plotter;
 use super::time_axis::{in_milliseconds, time_axis};
@@ -14,6 +11,9 @@ use crate::base::{Nanos, rounded};
 use crate::measure::Passage;
 use crate::model::Names;
 use crate::protocol::ProcessId;
+use crate::report::draw::axis::Area;
+use crate::report::draw::canvas::{Anchor, Canvas, FONT, LINE, MARGIN, WIDTH, move_to, rectangle, tenths};
+use crate::report::draw::text::{fit, widest};
 use crate::store::Record;
 
 /// Without a trace, the timelines last as long as the fastest algorithm takes for this many entries.

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::draw::canvas::{Canvas, series};
 use crate::analysis::Row;
+use crate::report::draw::canvas::{Canvas, series};
 
 /// The kinds of reason not to trust these rows.
 pub fn kinds<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> Vec<&'static str> {
-    let of = |row: &'a Row| {
-        row.summary.marks.iter().map(|mark| mark.kind).chain((row.summary.violations > 0).then_some("failed"))
-    };
+    let of = |row: &'a Row| row.summary.warnings().map(|(kind, _)| kind);
     BTreeSet::from_iter(rows.into_iter().flat_map(of)).into_iter().collect()
 }
 

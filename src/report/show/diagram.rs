@@ -10,8 +10,8 @@ use super::run::{Period, Run};
 use crate::base::printable;
 use crate::engine::{Activity, StepEvent};
 use crate::protocol::Group;
-use crate::report::plot::draw::canvas::{Anchor, FONT, INK, LINE, label, rectangle, segment, tenths};
-use crate::report::plot::draw::text::{fit, width, wrap};
+use crate::report::draw::canvas::{Anchor, FONT, INK, LINE, label, rectangle, segment, tenths};
+use crate::report::draw::text::{fit, width, wrap};
 use crate::report::plot::groups::COLOURS;
 
 const NARROWEST: f64 = 640.0;

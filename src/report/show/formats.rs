@@ -6,10 +6,9 @@ use serde_json::json;
 
 use super::run::Run;
 use super::{diagram, perfetto};
-use crate::base::{printable, rounded};
+use crate::base::{counted, printable, rounded};
 use crate::engine::Activity;
 use crate::report::json::write_pretty;
-use crate::report::layout::counted;
 use crate::run::Shown;
 
 /// How a run is shown.

@@ -7,8 +7,8 @@ use super::run::Run;
 use crate::base::rounded;
 use crate::engine::{Activity, Transmission};
 use crate::protocol::ProcessId;
-use crate::report::plot::draw::canvas::{FONT, LINE};
-use crate::report::plot::draw::text::{fit, widest, width, wrap};
+use crate::report::draw::canvas::{FONT, LINE};
+use crate::report::draw::text::{fit, widest, width, wrap};
 
 pub const MARGIN: f64 = 12.0;
 /// Between a process's line and its labels.

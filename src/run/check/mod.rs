@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::options::Progress;
 use crate::algorithms::Catalog;
-use crate::base::{Cancel, Error, Result};
-use crate::config::{Options, external_arguments, program_name};
+use crate::base::{Cancel, Error, Result, program_name};
+use crate::config::{Options, external_arguments};
 use crate::engine::check::{
     Cap, Counterexample, Instance, Links, Mishaps, Property, Searched, System, schedule, search,
 };
