@@ -1,5 +1,9 @@
 //! How each measure has changed from one run to another. docs/comparing.md has the rules.
 
+use std::collections::{HashMap, HashSet};
+use std::ptr;
+
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
@@ -60,31 +64,41 @@ pub fn quantities() -> impl Iterator<Item = Quantity> {
 /// The rows that both runs have, and the names of the others: those of the old run, and of the new.
 pub fn diff(old: &Analysis, new: &Analysis, tolerance: Option<f64>) -> (Vec<RowChange>, [Vec<String>; 2]) {
     let mut pairs = Vec::new();
-    for table in &new.tables {
-        let Some(before) = counterpart(table, old, new) else { continue };
+    for (before, table) in counterparts(old, new) {
         let rows = table.rows.iter().filter_map(|row| Some([before.row(&row.summary.algorithm)?, row]));
         pairs.extend(rows.map(|rows| ([before, table], rows)));
     }
     let alone = |(side, analysis): (usize, &Analysis)| {
+        let paired: HashSet<_> = pairs.iter().map(|(_, both)| ptr::from_ref(both[side])).collect();
         let rows = analysis.tables.iter().flat_map(|table| table.rows.iter().map(move |row| (table, row)));
-        let rows = rows.filter(|(_, row)| !pairs.iter().any(|(_, both)| std::ptr::eq(both[side], *row)));
+        let rows = rows.filter(|(_, row)| !paired.contains(&ptr::from_ref(*row)));
         rows.map(|(table, row)| format!("{} on {}", row.summary.algorithm, table.label())).collect()
     };
     let chance = 0.05 * (ROWS_AT_FULL_LEVEL / pairs.len() as f64).min(1.0);
-    let changes = pairs.iter().map(|(tables, rows)| RowChange::of(*tables, *rows, tolerance, chance));
+    let changes = pairs.par_iter().map(|(tables, rows)| RowChange::of(*tables, *rows, tolerance, chance));
     (changes.collect(), [(0, old), (1, new)].map(alone))
 }
 
-/// The same scenario; or else the one in the same place of its run, as when the seed or one option has changed.
-fn counterpart<'a>(table: &Table, old: &'a Analysis<'a>, new: &Analysis) -> Option<&'a Table<'a>> {
+/// Each new table, after the old one of the same scenario; or else after the one in the same place of
+/// its run, as when the seed or one option has changed.
+fn counterparts<'a>(old: &'a Analysis<'a>, new: &'a Analysis<'a>) -> Vec<(&'a Table<'a>, &'a Table<'a>)> {
     let task = |analysis: &Analysis, table: &Table| {
         let task = &analysis.data.header.tasks[table.task];
         (task.engine, task.scenario.clone())
     };
-    let same = || old.tables.iter().filter(|it| task(old, it) == task(new, table));
-    let (label, is_each_alone) = (table.label(), old.tables.len() == 1 && new.tables.len() == 1);
-    let in_place = || old.tables.iter().find(|it| is_each_alone || it.label() == label);
-    same().find(|it| it.machine() == table.machine()).or(same().next()).or_else(in_place)
+    let is_each_alone = old.tables.len() == 1 && new.tables.len() == 1;
+    let place = |table: &Table| (!is_each_alone).then(|| table.label());
+    let (mut by_task, mut by_place) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+    for table in &old.tables {
+        by_task.entry(task(old, table)).or_default().push(table);
+        by_place.entry(place(table)).or_insert(table);
+    }
+    let pair = |table: &'a Table<'a>| {
+        let same = by_task.get(&task(new, table)).map_or(&[][..], Vec::as_slice);
+        let same = same.iter().find(|it| it.machine() == table.machine()).or(same.first());
+        Some((*same.or_else(|| by_place.get(&place(table)))?, table))
+    };
+    new.tables.iter().filter_map(pair).collect()
 }
 
 impl RowChange {

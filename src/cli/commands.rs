@@ -133,7 +133,7 @@ pub fn diff(args: &DiffArgs) -> Result<u8> {
     let load = |path| Bar::during("loading", || Results::load(path));
     let (old, new) = (load(&args.old)?, load(&args.new)?);
     old.notes().iter().chain(new.notes()).for_each(|note| say(&format!("note: {note}")));
-    let diff = Diff::new(&old, &new, args.fail_over.map(Percent::share))?;
+    let diff = Bar::during("comparing", || Diff::new(&old, &new, args.fail_over.map(Percent::share)))?;
     terminal::print(|out| diff.write(args.format, out))?;
     Ok(if diff.passed() { SUCCESS } else { FAULT })
 }
