@@ -12,10 +12,12 @@ use crate::base::printable;
 use crate::run::Progress;
 
 const DRAW_EVERY: Duration = Duration::from_millis(200);
+/// Drawing takes some microseconds from a timed trial, so it is rare then.
+const DRAW_WHILE_TIMING: Duration = Duration::from_secs(10);
 /// Lines come ever more rarely, from the first to the second, so that a long job's log stays short.
 const LOG_EVERY: [Duration; 2] = [Duration::from_secs(3), Duration::from_secs(60)];
 
-/// Its thread keeps the clock moving through a long simulation, and sleeps through timed trials.
+/// Its thread keeps the clock moving through long work.
 pub struct Bar {
     shared: Arc<(Mutex<State>, Condvar)>,
     ticker: Option<JoinHandle<()>>,
@@ -46,7 +48,7 @@ impl Bar {
             let (mut state, changed) = (for_ticker.0.lock(), &for_ticker.1);
             while !state.is_over {
                 changed.wait_for(&mut state, DRAW_EVERY);
-                changed.wait_while(&mut state, |state| state.is_timing);
+                changed.wait_while_for(&mut state, |state| state.is_timing, DRAW_WHILE_TIMING);
                 state.draw();
             }
         };

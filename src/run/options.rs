@@ -19,7 +19,7 @@ pub enum Progress<'a> {
     },
     /// What it is doing now, in a few words.
     Activity(&'a str),
-    /// Timed trials are about to start. Until the next `Activity`, whoever watches should act only when called.
+    /// Timed trials are about to start. Until the next `Activity`, whoever watches should seldom act unless called.
     Timing,
     /// A line for the user.
     Note(&'a str),
