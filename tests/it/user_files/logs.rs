@@ -164,7 +164,7 @@ fn bad_rows_are_reported_together() {
     let cause =
         "f, line 5: the cell under 'hold_ms' is empty; 12 rows are bad, at lines 5, 7, 9, 10, 15 and more";
     refused(&folder, line, cause);
-    let advice = r"--where 'ok!=0,hold_ms!=,hold_ms!=it'\''s late,ok!=#N/A,hold_ms>=0'";
+    let advice = r#"--where 'ok!=0,hold_ms!=,hold_ms!=it'"'s late,ok"'!=#N/A,hold_ms>=0'"#;
     follow(&folder, line, advice).noting("6 of the file's 30");
     run(&folder, "--n 2 --trace f --from 9s --to 13s").noting("4 of the file's 30");
     refused(
