@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes a part of results/ anew. `threads` takes about four minutes, and wants a quiet machine.
+# Makes a part of results/ anew. `threads` takes about 90 s, and wants a quiet machine.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
